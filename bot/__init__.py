@@ -1,0 +1,1 @@
+"""How people reach seenit: thin front ends over one answering service."""

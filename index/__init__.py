@@ -1,0 +1,1 @@
+"""How a question meets the archive. Everything here can be rebuilt from the store."""

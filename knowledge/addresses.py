@@ -1,0 +1,28 @@
+"""Which thread a URL means, however it is spelled."""
+
+import re
+from urllib.parse import urlsplit
+
+_TOPIC_PATHS = (
+    (re.compile(r"(.*?)/t/(?:[^/]*[^/\d][^/]*/)?(\d+)(?:\.json|/.*)?"), r"\1/t/\2"),  # Discourse
+    (re.compile(r"(/[^/]+/[^/]+)/(?:issues|pull|discussions)/(\d+)(?:/.*)?"), r"\1/issues/\2"),  # one numbering
+    (re.compile(r"/(?:q|questions)/(\d+)(?:/.*)?"), r"/q/\1"),  # Stack Exchange
+)
+
+
+def address_key(url: str) -> str:
+    """The same for every link to one thread: no scheme, slug or post number."""
+    try:
+        parts = urlsplit(url.strip())
+    except ValueError:
+        return url
+    host, path = parts.netloc.lower().removeprefix("www."), parts.path.rstrip("/")
+    for pattern, template in _TOPIC_PATHS:
+        if found := pattern.fullmatch(path):
+            return host + found.expand(template).lower()
+    return host + path + (f"?{parts.query}" if parts.query else "") + (f"#{parts.fragment}" if parts.fragment else "")
+
+
+def is_web_address(url: str | None) -> bool:
+    """Only these may become live links."""
+    return url is not None and re.fullmatch(r"https?://[^\s/<>][^\s<>]*", url, re.IGNORECASE) is not None

@@ -1,0 +1,66 @@
+"""The thread model that every source yields."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from knowledge.addresses import address_key
+
+# "title": only the title is known, so it is never offered as a fix.
+# "note": written by a maintainer. "builtin": from the starter archive.
+ThreadKind = Literal["thread", "title", "note", "builtin"]
+
+
+class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One message. `body` is light Markdown: fenced code, backticks and links, with no escapes or entities."""
+
+    number: int
+    body: str
+    author: str | None = None
+    created_at: datetime | None = None  # always with a time zone
+    accepted: bool = False  # a person marked it as the solution
+    url: str | None = None
+    reply_to: int | None = None  # the number of the post that it answers or quotes
+    score: int = 0  # likes or votes
+    staff: bool = False
+    bot: bool = False
+    source_id: str | None = None  # the source's own id for the post or message
+    author_id: str | None = None  # where names are not unique, as in chats
+    licence: str | None = None  # such as "CC BY-SA 4.0", where a quote must name it
+
+
+class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A question and its replies, in order. The first post is the question."""
+
+    id: str
+    title: str
+    posts: tuple[Post, ...] = ()
+    url: str | None = None
+    kind: ThreadKind = "thread"
+    closed: bool = False
+    close_reason: str | None = None  # "completed", "not_planned" or "duplicate"
+    duplicate_of: str | None = None  # the original's URL
+    tagged_solved: bool = False  # marked solved as a whole, with no post named
+    fix_rejected: bool = False  # a maintainer said that no post here is a fix
+    tags: tuple[str, ...] = ()
+    audience: str | None = None  # the one private channel that may see it, such as "slack:C0123"
+    partial: bool = False  # the source may hold only some of the posts, as one month of mail does
+    listed_at: datetime | None = None  # for a title-only topic
+    listed_replies: int | None = None  # for a title-only topic
+
+    @property
+    def key(self) -> str:
+        """Equal for the same topic from any source. With no URL the id is all there is, so it must be unique."""
+        return address_key(self.url) if self.url else f"id:{self.id}"
+
+    @property
+    def created_at(self) -> datetime | None:
+        return self.posts[0].created_at if self.posts else self.listed_at
+
+    @property
+    def reply_count(self) -> int:
+        return len(self.posts) - 1 if self.posts else self.listed_replies or 0
+
+    def post(self, number: int) -> Post | None:
+        return next((post for post in self.posts if post.number == number), None)
