@@ -1,0 +1,23 @@
+"""Makes captured output the same from run to run, and free of the machine that it came from."""
+
+import re
+from collections.abc import Mapping
+
+_RANDOM_NAMES = [
+    (re.compile(r"/tmp/cc\w{6}\."), "/tmp/cc4Xq1Zb."),
+    (re.compile(r"(/tmp/(?:pip-[a-z-]+-|tmp))\w{8}\b"), r"\1k3v9x2qa"),
+    (re.compile(r"\b0x(?:7f|7e|55|56)[0-9a-f]{10}\b"), "0x7f3a5c0012a0"),
+    (re.compile(r"\[\d\d:\d\d:\d\d\]"), "[12:00:00]"),
+]
+# pip names the folder of stand-in wheels, which no user's run would do.
+_STAND_IN_LINE = re.compile(r"^ *Looking in links: .*\n", re.MULTILINE)
+
+
+def scrub(output: str, places: Mapping[str, str]) -> str:
+    """Replaces each folder in `places` by its public name, and random names by fixed ones."""
+    folders = "|".join(re.escape(folder) for folder in sorted(places, key=len, reverse=True))
+    output = re.sub(rf"(?:{folders})(?![\w-])", lambda found: places[found[0]], output)
+    for pattern, fixed in _RANDOM_NAMES:
+        output = pattern.sub(fixed, output)
+    output = _STAND_IN_LINE.sub("", output)
+    return "\n".join(line.rstrip() for line in output.splitlines()).strip("\n")
