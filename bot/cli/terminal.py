@@ -1,0 +1,38 @@
+"""Writing to the terminal: progress on standard error, results on standard output."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+import msgspec
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """Archive text must not move the cursor or recolour the terminal."""
+    return _CONTROL.sub("", text)
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.encode(value).decode())
+
+
+@contextmanager
+def progress_bar(label: str, total: int | None, unit: str = "threads") -> Iterator[Callable[[int], object]]:
+    """Yields a function that takes each step's size. Short jobs show nothing, and a log file gets few lines."""
+    from tqdm import tqdm
+
+    live = sys.stderr.isatty()
+    with tqdm(
+        desc=label,
+        total=total,
+        unit=unit if unit == "B" else f" {unit}",
+        unit_scale=unit == "B",
+        delay=0.5 if live else 5,
+        mininterval=0.2 if live else 10,
+        smoothing=0.05,
+    ) as bar:
+        yield bar.update

@@ -1,0 +1,7 @@
+"""The [sync] table."""
+
+from bot.settings.section import Section
+
+
+class SyncSettings(Section, frozen=True):
+    pass

@@ -1,0 +1,46 @@
+"""The threads and authors that must never be stored again."""
+
+import hashlib
+
+from msgspec.structs import replace
+
+from knowledge.store.database import Database
+from knowledge.threads import Post, Thread
+
+
+def _thread_digest(key: str) -> str:
+    return hashlib.sha256(f"thread:{key}".encode()).hexdigest()
+
+
+def _author_digest(author: str) -> str:
+    return hashlib.sha256(f"author:{author.casefold().lstrip('@')}".encode()).hexdigest()
+
+
+class Forgotten:
+    """The list as it stood when this object was made."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._digests = {digest for (digest,) in database.rows("SELECT digest FROM forgotten")}
+
+    def add_thread(self, key: str) -> None:
+        self._add(_thread_digest(key))
+
+    def add_author(self, author: str) -> None:
+        self._add(_author_digest(author))
+
+    def _add(self, digest: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (digest,))
+        self._digests.add(digest)
+
+    def _covers(self, post: Post) -> bool:
+        return any(name and _author_digest(name) in self._digests for name in (post.author, post.author_id))
+
+    def remainder(self, thread: Thread) -> Thread | None:
+        """What may be kept. A thread goes with the person who opened it, since its title is theirs too."""
+        if not self._digests:
+            return thread
+        if _thread_digest(thread.key) in self._digests or any(map(self._covers, thread.posts[:1])):
+            return None
+        return replace(thread, posts=tuple(post for post in thread.posts if not self._covers(post)))

@@ -1,0 +1,1 @@
+CREATE TABLE sources (url TEXT PRIMARY KEY, kind TEXT NOT NULL);

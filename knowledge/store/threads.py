@@ -1,0 +1,193 @@
+"""Threads in the store: writing, removing, marking and reading what has changed."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from enum import StrEnum
+
+import msgspec
+from msgspec.structs import replace
+
+from knowledge.decoding import well_formed
+from knowledge.problems import SeenitError
+from knowledge.secrets import mask_secrets
+from knowledge.sqlite import placeholders
+from knowledge.store.database import Database
+from knowledge.store.forgotten import Forgotten
+from knowledge.store.merging import FILE_SOURCE, merge
+from knowledge.threads import Thread
+
+_PAGE = 200
+_MARKED = """SELECT number, revision, record, thread_key IS NOT NULL, post_number
+             FROM threads LEFT JOIN marks ON thread_key = key"""
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+    POORER = "a richer copy is stored"
+    FORGOTTEN = "forgotten on request"
+    DELETED = "deleted at its source"
+
+
+class Change(msgspec.Struct, frozen=True):
+    number: int  # the thread's own, for as long as the store lives
+    revision: int
+    thread: Thread | None  # None: removed
+
+
+def _masked(thread: Thread) -> Thread:
+    posts = tuple(replace(post, body=mask_secrets(well_formed(post.body))) for post in thread.posts)
+    return replace(thread, title=mask_secrets(well_formed(thread.title)), posts=posts)
+
+
+def _decoded(record: bytes, marked: bool = False, post_number: int | None = None) -> Thread:
+    thread = msgspec.json.decode(record, type=Thread)
+    if not marked or (post_number is not None and thread.post(post_number) is None):
+        return thread
+    posts = tuple(replace(post, accepted=post.number == post_number) for post in thread.posts)
+    return replace(thread, posts=posts, fix_rejected=post_number is None)
+
+
+def _next_revision(connection: sqlite3.Connection) -> int:
+    connection.execute("UPDATE state SET revision = revision + 1")
+    return int(connection.execute("SELECT revision FROM state").fetchone()[0])
+
+
+class Threads:
+    """Whatever is read here has the maintainers' marks applied."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @property
+    def revision(self) -> int:
+        return int(self._database.value("SELECT revision FROM state"))
+
+    def put(self, threads: Iterable[Thread], source: str = FILE_SOURCE) -> list[Outcome]:
+        """Stores a batch in one transaction. `source` is "file", a live source's URL, "discord", "slack" or "web"."""
+        masked = [_masked(thread) for thread in threads]
+        with self._database.transaction() as connection:
+            forgotten = Forgotten(self._database)
+            allowed = map(forgotten.remainder, masked)
+            return [self._put(connection, thread, source) if thread else Outcome.FORGOTTEN for thread in allowed]
+
+    def _put(self, connection: sqlite3.Connection, thread: Thread, source: str) -> Outcome:
+        key = thread.key
+        row = connection.execute("SELECT source, record FROM threads WHERE key = ?", (key,)).fetchone()
+        stored_source, stored = row or (FILE_SOURCE, None)
+        if stored:
+            merged = merge(_decoded(stored), stored_source, thread, source)
+            if merged is None:
+                return Outcome.POORER
+            thread = merged
+        elif source == FILE_SOURCE and stored_source != FILE_SOURCE:
+            return Outcome.DELETED
+        if not self._settle_bare_titles(thread):
+            return Outcome.POORER
+        record = msgspec.json.encode(thread)
+        if record == stored:
+            if source != stored_source:
+                connection.execute("UPDATE threads SET source = ? WHERE key = ?", (source, key))
+            return Outcome.UNCHANGED
+        connection.execute(
+            """INSERT INTO threads (key, source, kind, title, revision, record) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+               ON CONFLICT (key) DO UPDATE
+               SET source = ?2, kind = ?3, title = ?4, revision = ?5, record = ?6, removed = 0""",
+            (key, source, thread.kind, thread.title, _next_revision(connection), record),
+        )
+        return Outcome.CHANGED if stored else Outcome.ADDED
+
+    def _settle_bare_titles(self, thread: Thread) -> bool:
+        """A title-only topic may have no URL, so its title is what the whole thread replaces it by."""
+        query = "SELECT key, kind FROM threads WHERE title = ? COLLATE NOCASE AND key != ? AND NOT removed"
+        namesakes = self._database.rows(query, (thread.title, thread.key))
+        if thread.kind == "title":
+            return all(kind == "title" for _, kind in namesakes)
+        self.remove([key for key, kind in namesakes if kind == "title"])
+        return True
+
+    def remove(self, keys: Iterable[str], *, files_may_restore: bool = False) -> int:
+        """Returns how many there were. What a live source deleted stays out, even if an old file holds it."""
+        removed = 0
+        with self._database.transaction() as connection:
+            for key in keys:
+                removed += connection.execute(
+                    """UPDATE threads SET removed = 1, record = NULL, title = '', revision = ?,
+                       source = coalesce(?, source) WHERE key = ? AND NOT removed""",
+                    (_next_revision(connection), FILE_SOURCE if files_may_restore else None, key),
+                ).rowcount
+        return removed
+
+    def mark_fix(self, key: str, post_number: int | None) -> None:
+        """A maintainer's word, which outlasts syncs: this post is the fix, or (None) no post is."""
+        with self._database.transaction() as connection:
+            thread = self.get(key)
+            if thread is None or (post_number is not None and thread.post(post_number) is None):
+                raise SeenitError("That thread or post is no longer in the archive. Look the thread up again.")
+            now = datetime.now(UTC).isoformat()
+            connection.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", (key, post_number, now))
+            connection.execute("UPDATE threads SET revision = ? WHERE key = ?", (_next_revision(connection), key))
+
+    def unmark(self, key: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM marks WHERE thread_key = ?", (key,))
+            connection.execute("UPDATE threads SET revision = ? WHERE key = ?", (_next_revision(connection), key))
+
+    def is_marked(self, key: str) -> bool:
+        return bool(self._database.value("SELECT 1 FROM marks WHERE thread_key = ?", (key,)))
+
+    def forget_thread(self, key: str) -> int:
+        """Removes it for good. Returns how many stored threads that changed."""
+        with self._database.transaction() as connection:
+            Forgotten(self._database).add_thread(key)
+            connection.execute("DELETE FROM marks WHERE thread_key = ?", (key,))
+            return self.remove([key])
+
+    def forget_author(self, author: str) -> int:
+        """Removes for good the posts of a name or a chat user id. Returns how many stored threads that changed."""
+        changed = 0
+        with self._database.transaction() as connection:
+            forgotten = Forgotten(self._database)
+            forgotten.add_author(author)
+            for (key,) in self._database.rows("SELECT key FROM threads WHERE NOT removed"):
+                thread = _decoded(self._database.value("SELECT record FROM threads WHERE key = ?", (key,)))
+                remainder = forgotten.remainder(thread)
+                changed += remainder != thread
+                if remainder is None:
+                    self.remove([key])
+                elif remainder != thread:
+                    connection.execute(
+                        "UPDATE threads SET record = ?, revision = ? WHERE key = ?",
+                        (msgspec.json.encode(remainder), _next_revision(connection), key),
+                    )
+        return changed
+
+    def get(self, key: str) -> Thread | None:
+        rows = self._database.rows(f"{_MARKED} WHERE key = ? AND NOT removed", (key,))
+        return _decoded(*rows[0][2:]) if rows else None
+
+    def keys(self, source: str) -> list[str]:
+        return [
+            key for (key,) in self._database.rows("SELECT key FROM threads WHERE source = ? AND NOT removed", (source,))
+        ]
+
+    def removed_among(self, keys: Sequence[str]) -> set[str]:
+        query = f"SELECT key FROM threads WHERE key IN ({placeholders(keys)}) AND removed"
+        return {key for (key,) in self._database.rows(query, keys)}
+
+    def count(self) -> int:
+        return int(self._database.value("SELECT count(*) FROM threads WHERE NOT removed"))
+
+    def count_changes(self, after: int) -> int:
+        return int(self._database.value("SELECT count(*) FROM threads WHERE revision > ?", (after,)))
+
+    def changes(self, after: int = 0) -> Iterator[Change]:
+        """In order of revision, a page at a time, so that no read stays open."""
+        while rows := self._database.rows(f"{_MARKED} WHERE revision > ? ORDER BY revision LIMIT {_PAGE}", (after,)):
+            for number, after, record, *mark in rows:  # noqa: B020
+                yield Change(number, after, _decoded(record, *mark) if record else None)
+
+    def __iter__(self) -> Iterator[Thread]:
+        return (change.thread for change in self.changes() if change.thread)
