@@ -1,0 +1,56 @@
+"""Where the fenced code is, as people type it rather than as CommonMark would have it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,15}")
+
+
+class Piece(NamedTuple):
+    text: str
+    language: str | None  # None for prose
+
+
+def split_fences(text: str) -> Iterator[Piece]:
+    """Code may start on the opening fence's line and end on the closing one's. An open fence runs to the end."""
+    if "```" not in text and "~~~" not in text:
+        yield Piece(text, None)
+        return
+    lines: list[str] = []
+    fence = language = indent = ""
+    for line in text.split("\n"):
+        if fence:
+            content = line.rstrip()
+            if content.endswith(fence) and (fence[0] == "`" or not content.strip(" ~")):
+                last = content.rstrip(fence[0])
+                yield Piece("\n".join([*lines, last] if last.strip() else lines), language)
+                lines, fence = [], ""
+            else:
+                lines.append(line.removeprefix(indent))
+        elif (opening := _opening(line)) is not None:
+            before, indent, fence, rest = opening
+            if lines or before:
+                yield Piece("\n".join([*lines, before] if before else lines), None)
+            language = rest if _LANGUAGE.fullmatch(rest) else ""
+            lines = [rest] if rest and not language else []
+        else:
+            lines.append(line)
+    if lines:
+        yield Piece("\n".join(lines), language if fence else None)
+
+
+def _opening(line: str) -> tuple[str, str, str, str] | None:
+    """The prose before the fence, its indent, the fence, and what follows it."""
+    stripped = line.lstrip(" ")
+    if stripped.startswith("~~~"):
+        # Compilers underline with tildes, so only an unindented, short run opens a block.
+        found = re.fullmatch(r"(~{3,4})(\w*)\s*", line)
+        return ("", "", found[1], found[2]) if found else None
+    before, fence, rest = line.partition("```")
+    if not fence or stripped.startswith(">"):
+        return None
+    after = rest.lstrip("`")
+    if "```" in after or (before.strip() and not before.rstrip().endswith(":")):
+        return None
+    return before.rstrip(), "" if before.strip() else before, fence + rest[: len(rest) - len(after)], after.strip()

@@ -1,0 +1,225 @@
+"""HTML, as forums and mail programs write it, to a draft body."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from knowledge.markup.bbcode import convert_bbcode
+from knowledge.markup.drafts import IMAGE, Draft, absolute, fenced, link_text, quoted
+from knowledge.problems import TooLargeError
+
+MAX_NESTING = 500
+_WALK_DEPTH = 100  # Deeper elements give their bare text, which keeps recursion in bounds.
+
+# Stand-ins while a post is put together, so that tidying the prose leaves code and indentation alone.
+_HARD_LINE, _HARD_SPACE, _BLOCK, _LINE = "\x01", "\x02", "\x03", "\x04"
+
+_DROPPED = {"script", "style", "svg", "head", "title", "template", "noscript", "button", "select", "-comment"}
+_PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "details", "dl", "section", "article", "figure", "hr"}
+_LINES = {"summary", "dt", "dd", "li", "header", "footer", "caption", "center", "address"}
+_DROPPED_CLASSES = {"meta", "quote-controls", "gmail_signature", "moz-signature", "poll-info"}
+_DUNDERS = {"init", "main", "call", "getattr", "getitem", "setitem", "name", "file", "new", "enter", "exit", "del"}
+_DUNDERS |= {"import", "pycache", "version", "attribute", "cplusplus", "dict", "class", "len", "iter", "next"}
+
+_NESTING_TAG = re.compile(r"<(/?)(?!(?:br|p|li|img|hr|td|tr|th|dd|dt|meta|link|input|col|wbr|option)\b)[a-z]", re.I)
+_BREAKS = re.compile(r"[\n\x03\x04][ \t\n\x03\x04]*")
+_EN_DASH_OPTION = re.compile(r"–(?<![^\s\x03\x04]–)(?=[A-Za-z])")
+_TYPOGRAPHY = (("’", "'"), ("‘", "'"), ("“", '"'), ("”", '"'), ("…/", "../"), ("…\\", "..\\"), ("\xa0", " "))
+
+
+def html_to_draft(html: str, url: str | None = None) -> Draft:
+    _check_nesting(html)
+    body = LexborHTMLParser(html).body
+    if body is None:
+        return Draft("")
+    writer = _Writer(url)
+    text = _tidy(writer.children(body, 0)).replace(_HARD_LINE, "\n").replace(_HARD_SPACE, " ")
+    if "[/" not in text:
+        return Draft(text, writer.quoted_post)
+    draft = convert_bbcode(text, url)
+    return Draft(draft.text, writer.quoted_post or draft.quoted_post)
+
+
+def _check_nesting(html: str) -> None:
+    """The parser's time grows with the square of the depth, so depth is measured first."""
+    if html.count("<") <= MAX_NESTING:
+        return
+    depth = 0
+    for closing in _NESTING_TAG.findall(html):
+        depth = max(depth - 1, 0) if closing else depth + 1
+        if depth > MAX_NESTING:
+            raise TooLargeError(f"A post's HTML is nested more than {MAX_NESTING} levels deep.")
+
+
+def _line_break(found: re.Match[str]) -> str:
+    run = found[0]
+    return "\n\n" if _BLOCK in run or run.count("\n") + (run[0] == _LINE) > 1 else "\n"
+
+
+def _tidy(text: str) -> str:
+    text = _BREAKS.sub(_line_break, text).strip()
+    return "\n".join([line.rstrip() for line in text.split("\n")]) if " \n" in text else text
+
+
+def _hard(text: str) -> str:
+    return text.replace("\n", _HARD_LINE)
+
+
+def _undo_typography(text: str) -> str:
+    """Forums curl the quotes and join the dashes of commands that were pasted outside a code block."""
+    for typeset, typed in _TYPOGRAPHY:
+        if typeset in text:
+            text = text.replace(typeset, typed)
+    return _EN_DASH_OPTION.sub("--", text) if "–" in text else text
+
+
+def _code_text(node: LexborNode) -> str:
+    for line_break in node.css("br"):
+        following = line_break.next
+        doubled = following is not None and (following.text_content or "").startswith("\n")
+        line_break.replace_with("" if doubled else "\n")
+    return node.text().replace("\xa0", " ")
+
+
+class _Writer:
+    def __init__(self, url: str | None) -> None:
+        self.url = url
+        self.quoted_post: int | None = None
+
+    def children(self, parent: LexborNode, depth: int) -> str:
+        if depth > _WALK_DEPTH:
+            return parent.text()
+        parts = []
+        for node in parent.iter(include_text=True):
+            tag = node.tag
+            if tag == "-text":
+                text = (node.text_content or "").replace("\n", " ")
+                parts.append(text if text.isascii() else _undo_typography(text))
+            elif tag == "br":
+                parts.append("\n")
+            elif tag in _PARAGRAPHS:
+                parts.append(f"{_BLOCK}{self.children(node, depth + 1)}{_BLOCK}")
+            elif tag not in _DROPPED:
+                parts.append(self._element(node, tag, depth + 1))
+        return "".join(parts)
+
+    def _element(self, node: LexborNode, tag: str | None, depth: int) -> str:
+        match tag:
+            case "a":
+                return self._link(node, depth)
+            case "code" | "tt" | "kbd":
+                return self._inline_code(node)
+            case "pre":
+                return self._code_block(node)
+            case "div":
+                return self._division(node, depth)
+            case "aside":
+                return self._aside(node, depth)
+            case "img":
+                return self._image(node)
+            case "ul" | "ol":
+                return self._list(node, depth)
+            case "blockquote":
+                return self._quote(node, depth)
+            case "tr":
+                cells = (" ".join(_tidy(self.children(cell, depth)).split(" ")) for cell in node.iter())
+                return f"{_LINE}{' | '.join(filter(None, cells))}{_LINE}"
+            case "iframe" | "video" | "audio":
+                return f"{_BLOCK}{absolute(node.attributes.get('src') or '', self.url) or ''}{_BLOCK}"
+        text = self.children(node, depth)
+        if tag == "strong" and text in _DUNDERS and _touches_punctuation(node):
+            return f"__{text}__"  # Markdown took the underscores of a pasted traceback for bold.
+        if tag in ("s", "del", "strike") and text.strip():
+            return f"~~{text}~~"
+        return f"{_LINE}{text}{_LINE}" if tag in _LINES else text
+
+    def _inline_code(self, node: LexborNode) -> str:
+        code = _code_text(node).strip("\n")
+        if "\n" in code:
+            return f"{_BLOCK}{_hard(fenced(code))}{_BLOCK}"
+        if not code.strip():
+            return code
+        return f"`` {code} ``" if "`" in code else f"`{code}`"
+
+    def _code_block(self, node: LexborNode) -> str:
+        inner = node.first_child
+        classes = (inner.attributes.get("class") or "") if inner is not None and inner.tag == "code" else ""
+        named = re.search(r"\blang(?:uage)?-(?!auto|nohighlight|plaintext)(\S+)", classes)
+        return f"{_BLOCK}{_hard(fenced(_code_text(node), named[1] if named else ''))}{_BLOCK}"
+
+    def _link(self, node: LexborNode, depth: int) -> str:
+        attributes = node.attributes
+        kind = attributes.get("class") or ""
+        if "lightbox" in kind:
+            return IMAGE
+        if "mention" in kind or "hashtag" in kind or "badge" in kind:
+            return node.text()
+        url = absolute(attributes.get("href") or "", self.url)
+        if url and "onebox" in kind:
+            return url
+        label = self.children(node, depth)
+        if label.strip() == IMAGE and re.search(r"\.(?:png|jpe?g|gif|webp)$", url or "", re.I):
+            return IMAGE
+        return link_text(_tidy(label.replace(IMAGE, "image")), url) if url else label
+
+    def _image(self, node: LexborNode) -> str:
+        attributes = node.attributes
+        kind = attributes.get("class") or ""
+        if "emoji" in kind:
+            return attributes.get("alt") or ""  # It may have been part of `std::id::id`.
+        return "" if "avatar" in kind or "icon" in kind else IMAGE
+
+    def _division(self, node: LexborNode, depth: int) -> str:
+        attributes = node.attributes
+        classes = (attributes.get("class") or "").split()
+        if not _DROPPED_CLASSES.isdisjoint(classes):
+            return ""
+        if video := attributes.get("data-youtube-id"):
+            return f"{_BLOCK}https://www.youtube.com/watch?v={video}{_BLOCK}"
+        if any(name.endswith("onebox") for name in classes) and (link := self._first_link(node, "a[href]")):
+            return link
+        return f"{_LINE}{self.children(node, depth)}{_LINE}"
+
+    def _aside(self, node: LexborNode, depth: int) -> str:
+        attributes = node.attributes
+        classes = (attributes.get("class") or "").split()
+        if "onebox" in classes:
+            source = absolute(attributes.get("data-onebox-src") or "", self.url)
+            return f"{_BLOCK}{source}{_BLOCK}" if source else self._first_link(node, "a[href]")
+        if "quote" not in classes:
+            return f"{_BLOCK}{self.children(node, depth)}{_BLOCK}"
+        if other_topic := self._first_link(node, "div.title > a[href*='/t/'], div.title > div > a[href*='/t/']"):
+            return other_topic
+        if (number := attributes.get("data-post") or "").isdecimal():
+            self.quoted_post = self.quoted_post or int(number[:9])
+            return _BLOCK
+        content = node.css_first("blockquote")
+        return self._quote(content, depth, attributes.get("data-username")) if content else ""
+
+    def _first_link(self, node: LexborNode, selector: str) -> str:
+        link = node.css_first(selector)
+        url = absolute(link.attributes.get("href") or "", self.url) if link else None
+        return f"{_BLOCK}{url}{_BLOCK}" if url else ""
+
+    def _quote(self, node: LexborNode, depth: int, author: str | None = None) -> str:
+        text = quoted(_tidy(self.children(node, depth)).replace(_HARD_LINE, "\n"))
+        return _BLOCK + _hard(f"{author} wrote:\n{text}" if author else text) + _BLOCK
+
+    def _list(self, node: LexborNode, depth: int) -> str:
+        start = node.attributes.get("start") or ""
+        items = []
+        for number, item in enumerate(node.iter(), int(start[:9]) if start.isdecimal() else 1):
+            if text := _tidy(self.children(item, depth + 1)):
+                marker = f"{number}. " if node.tag == "ol" else "- "
+                if "```" in text:  # Fences stay at the margin, where every reader of a body looks for them.
+                    items.append(marker + "\n" * text.startswith("```") + text)
+                else:
+                    items.append(marker + text.replace("\n\n", "\n").replace("\n", "\n" + _HARD_SPACE * 2))
+        return _BLOCK + "\n".join(items) + _BLOCK
+
+
+def _touches_punctuation(node: LexborNode) -> bool:
+    before, after = node.prev, node.next
+    return (before is not None and (before.text_content or "").endswith((".", "/", "\\", ", in ", "def "))) or (
+        after is not None and (after.text_content or "").startswith((".py", "(", "/", "\\"))
+    )

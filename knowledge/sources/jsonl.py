@@ -1,0 +1,137 @@
+"""Threads as JSON Lines: the form that `seenit export` writes, and the one to convert any other source to."""
+
+import re
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from knowledge.dates import parse_date
+from knowledge.markup import to_draft
+from knowledge.markup.drafts import absolute
+from knowledge.markup.quotes import drop_quotes
+from knowledge.sources.model import BadInputError
+from knowledge.sources.records import Record, digest, one_line, shaped, title_from
+from knowledge.threads import Post, Thread, ThreadKind
+
+# Marks a record that seenit wrote. Its bodies are already in their final form, and are read back untouched.
+VERSION_KEY, VERSION = "seenit_format", 1
+
+_DISCOURSE_TOPIC = re.compile(r"https?://[^?#]+/t/(?:[^/?#]*[^/?#\d][^/?#]*/)?\d+")
+Count = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
+
+
+class _Post(Struct):
+    body: str | None
+    number: Count | None = None
+    format: Literal["html", "markdown", "text"] = "markdown"
+    author: str | None = None
+    created_at: str | float | None = None
+    accepted: bool = False
+    url: str | None = None
+    reply_to: Count | None = None
+    score: Count = 0
+    staff: bool = False
+    bot: bool = False
+    source_id: str | int | None = None
+    author_id: str | int | None = None
+    licence: str | None = None
+
+
+class _Thread(Struct):
+    posts: list[_Post]
+    id: str | int | None = None
+    title: str = ""
+    url: str | None = None
+    kind: ThreadKind = "thread"
+    closed: bool = False
+    close_reason: str | None = None
+    duplicate_of: str | None = None
+    tagged_solved: bool = False
+    fix_rejected: bool = False
+    tags: tuple[str, ...] = ()
+    audience: str | None = None
+    partial: bool = False
+    listed_at: str | float | None = None
+    listed_replies: Count | None = None
+    seenit_format: int | None = None
+
+
+def to_record(thread: Thread) -> dict[str, Any]:
+    """Plain JSON values. The basic fields are always there; the others only where they say something."""
+    fields = msgspec.to_builtins(thread)
+    posts = [
+        {"number": None, "author": None, "created_at": None, "format": "markdown"} | post
+        for post in fields.pop("posts", ())
+    ]
+    if thread.tags:
+        fields["tags"] = list(thread.tags)
+    return {"id": thread.id, "url": None, "title": "", "closed": False, **fields, "posts": posts, VERSION_KEY: VERSION}
+
+
+def from_record(record: Record, base_url: str | None = None) -> Thread:
+    """Raises BadInputError or msgspec.ValidationError; see `records.guarded`."""
+    given = shaped(record, _Thread)
+    if (given.seenit_format or 0) > VERSION:
+        raise BadInputError("newer format", "A newer seenit wrote this record. Upgrade seenit to import it.")
+    exported = given.seenit_format is not None
+    url = given.url if exported else _thread_url(given.url, base_url)
+    posts = tuple(_post(post, position, url, exported) for position, post in enumerate(given.posts, 1))
+    if len({post.number for post in posts}) < len(posts):
+        raise BadInputError("broken record", "Two of its posts have the same number.")
+    title = given.title
+    if not exported:
+        posts = drop_quotes(sorted(posts, key=lambda post: post.number))
+        if not posts and not title.strip():
+            raise BadInputError("broken record", "It has neither a title nor a post.")
+        title = one_line(title) or title_from(posts[0].body)
+    return Thread(
+        **_plain_fields(given),
+        id=_text(given.id) or url or f"thread:{digest(title, posts[0].body if posts else '')}",
+        title=title,
+        url=url,
+        posts=posts,
+        kind=given.kind if posts or exported else "title",
+        listed_at=parse_date(given.listed_at),
+    )
+
+
+def _plain_fields(given: _Thread) -> dict[str, Any]:
+    names = "closed close_reason duplicate_of tagged_solved fix_rejected tags audience partial listed_replies"
+    return {name: getattr(given, name) for name in names.split()}
+
+
+def _thread_url(url: str | None, base_url: str | None) -> str | None:
+    if not url or not url.strip():
+        return None
+    if base_url and "://" not in url:
+        return absolute(url.strip().lstrip("/"), base_url.rstrip("/") + "/")
+    return url.strip()
+
+
+def _post(given: _Post, position: int, thread_url: str | None, exported: bool) -> Post:
+    number = position if given.number is None else given.number
+    body, quoted_post, url = given.body or "", None, given.url
+    if not exported or given.format == "html":
+        body, quoted_post = to_draft(body, given.format, thread_url)
+    if not exported and not url and thread_url:
+        url = f"{thread_url}/{number}" if number > 1 and _DISCOURSE_TOPIC.fullmatch(thread_url) else thread_url
+    return Post(
+        number=number,
+        body=body,
+        author=given.author if exported else one_line(given.author or "") or None,
+        created_at=parse_date(given.created_at),
+        accepted=given.accepted,
+        url=url,
+        reply_to=quoted_post if given.reply_to is None else given.reply_to,
+        score=given.score,
+        staff=given.staff,
+        bot=given.bot or (not exported and (given.author or "").endswith("[bot]")),
+        source_id=_text(given.source_id),
+        author_id=_text(given.author_id),
+        licence=given.licence,
+    )
+
+
+def _text(value: str | int | None) -> str | None:
+    return None if value is None else str(value)

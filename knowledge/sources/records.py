@@ -1,0 +1,70 @@
+"""What the readers share when they turn a record into a thread."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+
+from knowledge.markup.drafts import clean_characters
+from knowledge.problems import TooLargeError
+from knowledge.sources.model import BadInputError, Skipped
+
+T = TypeVar("T")
+Record = dict[str, Any]
+
+MAX_TITLE = 300
+_SHORT_TITLE = 120
+
+
+def guarded(place: str, convert: Callable[..., T], *arguments: Any) -> T | Skipped:
+    """A record of the wrong shape costs only itself."""
+    try:
+        return convert(*arguments)
+    except BadInputError as error:
+        return error.at(place)
+    except TooLargeError as error:
+        return Skipped(place=place, reason="nested too deeply", detail=str(error))
+    except RecursionError:
+        return Skipped(place=place, reason="nested too deeply", detail="The record is nested too deeply.")
+    except msgspec.ValidationError as error:
+        return Skipped(place=place, reason="broken record", detail=f"{error}.".replace("`$.", "`"))
+
+
+def shaped(record: object, shape: type[T]) -> T:
+    """Checks a record against a Struct. Numbers and booleans may be spelled as text, and null means absent."""
+    try:
+        return msgspec.convert(record, shape, strict=False)
+    except msgspec.ValidationError:
+        return msgspec.convert(_without_nulls(record), shape, strict=False)
+
+
+def _without_nulls(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value if item is not None] if isinstance(value, list) else value
+
+
+def one_line(text: str, limit: int = MAX_TITLE) -> str:
+    line = " ".join(clean_characters(text[: limit * 8]).split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def title_from(body: str) -> str:
+    """For a thread with no title of its own: its error, or else its first line."""
+    return error_title(body) or one_line(
+        next((line for line in body.split("\n") if line.strip("` ") and not line.startswith("```")), "Untitled"),
+        _SHORT_TITLE,
+    )
+
+
+def error_title(body: str) -> str | None:
+    from knowledge.errors import read_errors
+
+    errors = read_errors(body)
+    return one_line(errors[0].text, 200) if errors else None
+
+
+def digest(*parts: str) -> str:
+    """A stable id for what has none. Spacing does not count, so it survives CRLF and blank lines."""
+    return hashlib.sha256("\0".join("".join(part.split()) for part in parts).encode(errors="replace")).hexdigest()[:20]
