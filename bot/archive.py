@@ -1,9 +1,9 @@
 """One home's store and index, and the rule that one process at a time writes the index."""
 
-import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Self
 
@@ -12,14 +12,13 @@ import filelock
 from bot.home import Home
 from bot.settings import Settings
 from index.encoders import Encoder, load_encoder
-from index.folder import IndexFolder, UnusableIndexError
+from index.folder import ForeignIndexError, IndexFolder, UnusableIndexError
 from index.progress import Progress, no_progress
 from index.snapshot import Snapshot
+from index.writing import Parts
 from knowledge.problems import BusyError
 from knowledge.starter import starter_digest, starter_threads
 from knowledge.store import Store
-
-log = logging.getLogger(__name__)
 
 # Long enough to outlast a running bot's own small updates.
 _WAIT_FOR_WRITER_SECONDS = 3
@@ -87,9 +86,15 @@ class Archive:
         try:
             return self._threads_folder.snapshot(self.store.id)
         except UnusableIndexError as problem:
-            if self.store.threads.revision:
-                log.warning("%s Building it from the store.", problem)
-            self.update_index()
+            last = self._threads_folder.last_snapshot
+            if last and isinstance(problem, ForeignIndexError):
+                return last  # the settings changed while this process ran; a restart picks them up
+            try:
+                with self.writing(wait=0 if last else _WAIT_FOR_WRITER_SECONDS):
+                    self.update_index()
+            except BusyError:
+                # The other writer is building it. Until then the old index answers, or the built-in notes do.
+                return last or Snapshot(Parts.in_memory(), 0, datetime.now(UTC))
             return self._threads_folder.snapshot(self.store.id)
 
     def notes(self) -> Snapshot:

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,29 @@ class DamagedError(SeenitError):
     """The file is not a readable database."""
 
 
+@contextmanager
+def explained(path: Path, remedy_for_damage: str) -> Iterator[None]:
+    """Turns SQLite's failures into messages with a remedy."""
+    try:
+        yield
+    except sqlite3.DatabaseError as problem:
+        name = getattr(problem, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            raise BusyError(f"Another process holds {path}. Try again when it has finished.") from problem
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise SeenitError(
+                f"Cannot write {path}: {problem}. Free some disk space and run the command again; "
+                "what was stored before is safe."
+            ) from problem
+        if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")):
+            raise SeenitError(f"Cannot use {path}: {problem}. Check the folder's permissions.") from problem
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such table" in str(problem):
+            raise DamagedError(f"{path} is damaged: {problem}. {remedy_for_damage}") from problem
+        raise
+
+
 class SqliteFile:
-    """Gives each thread its own connection, and turns SQLite's failures into messages with a remedy."""
+    """Gives each thread its own connection."""
 
     remedy_for_damage = "Run `seenit rebuild`."
     synchronous = "NORMAL"
@@ -60,24 +81,8 @@ class SqliteFile:
             finally:
                 connection.rollback()
 
-    @contextmanager
-    def explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as problem:
-            name = getattr(problem, "sqlite_errorname", "")
-            if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-                raise BusyError(f"Another process holds {self.path}. Try again when it has finished.") from problem
-            if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-                raise SeenitError(
-                    f"Cannot write {self.path}: {problem}. Free some disk space and run the command again; "
-                    "what was stored before is safe."
-                ) from problem
-            if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")):
-                raise SeenitError(f"Cannot use {self.path}: {problem}. Check the folder's permissions.") from problem
-            if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such table" in str(problem):
-                raise DamagedError(f"{self.path} is damaged: {problem}. {self.remedy_for_damage}") from problem
-            raise
+    def explained(self) -> AbstractContextManager[None]:
+        return explained(self.path, self.remedy_for_damage)
 
     def close(self) -> None:
         while self._connections:

@@ -1,0 +1,37 @@
+"""seenit ask"""
+
+from pathlib import Path
+
+import click
+
+from bot.answer_json import answer_json
+from bot.answering import Answerer
+from bot.cli.opening import open_archive
+from bot.cli.pastes import paste_options, read_paste, require_one_input, run_batch
+from bot.cli.terminal import print_json
+
+
+@click.command("ask")
+@paste_options
+@click.option("--explain", is_flag=True, help="Show why each match ranked where it did.")
+def command(text: str | None, file: Path | None, batch: Path | None, as_json: bool, explain: bool) -> None:
+    """Answer TEXT, a file or standard input: a pasted log, or a question in plain words.
+
+    The exit status is 0 whatever the verdict.
+
+    \b
+    make 2>&1 | seenit ask
+    """
+    require_one_input(text, file, batch)
+    paste = "" if batch else read_paste(text, file)
+    with open_archive() as archive:
+        archive.catch_up()
+        answerer = Answerer(archive)
+        if batch:
+            run_batch(batch, lambda text: answer_json(answerer.ask(text, None), explain=explain))
+        elif as_json:
+            print_json(answer_json(answerer.ask(paste, None), explain=explain))
+        else:
+            from bot.cli.answer_text import print_answer
+
+            print_answer(answerer.ask(paste, None), explain=explain)

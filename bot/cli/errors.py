@@ -1,0 +1,32 @@
+"""seenit errors"""
+
+from pathlib import Path
+
+import click
+
+from bot.answer_json import error_json
+from bot.cli.pastes import paste_options, read_paste, require_one_input, run_batch
+from bot.cli.terminal import plain, print_json
+from knowledge.errors import read_errors
+
+
+def _result(text: str) -> dict[str, object]:
+    return {"errors": [error_json(error) for error in read_errors(text)]}
+
+
+@click.command("errors")
+@paste_options
+def command(text: str | None, file: Path | None, batch: Path | None, as_json: bool) -> None:
+    """Read the errors in TEXT, a file or standard input, most likely cause first. Needs no index and no model."""
+    require_one_input(text, file, batch)
+    if batch:
+        run_batch(batch, _result)
+    elif as_json:
+        print_json(_result(read_paste(text, file)))
+    else:
+        errors = read_errors(read_paste(text, file))
+        for error in errors:
+            facts = [error.tool, error.role, *[f"{error.repeats} times"] * (error.repeats > 1)]
+            click.echo(plain(f"line {error.line} ({', '.join(facts)}): {error.text}"))
+        if not errors:
+            click.echo("No error found.")

@@ -1,0 +1,27 @@
+"""seenit export"""
+
+import click
+
+from bot.answer_json import fix_json
+from bot.cli.opening import open_archive
+from bot.cli.terminal import print_json
+from knowledge.addresses import address_key
+from knowledge.fixes import Fix, follow, resolve
+from knowledge.sources.jsonl import to_record
+
+
+@click.command("export")
+def command() -> None:
+    """Print every thread as JSON Lines, each with its fix. `seenit import` reads it back.
+
+    Threads of private channels are included, with their `audience`.
+    """
+    with open_archive() as archive:
+
+        def fix_at(url: str) -> Fix | None:
+            thread = archive.store.threads.get(address_key(url))
+            return resolve(thread).fix if thread and thread.audience is None else None
+
+        for thread in archive.store.threads:
+            fix = resolve(thread).fix
+            print_json(to_record(thread) | {"fix": fix_json(fix and follow(fix, fix_at))})

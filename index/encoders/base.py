@@ -1,0 +1,35 @@
+"""What every encoder offers."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+# The title, the error and the opening sentences fit, and the cost of embedding grows with every token.
+MAX_TOKENS = 64
+
+OFFLINE_REMEDY = (
+    "With no network, copy the model's files from another machine and point at their folder: "
+    'under [model] in settings.toml, set name = "/path/to/folder".'
+)
+
+
+class Encoder(Protocol):
+    @property
+    def id(self) -> str:
+        """Vectors can be compared only when this is equal."""
+
+    @property
+    def workers(self) -> int:
+        """How many threads should call `encode` at once."""
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text. Raises SeenitError when the model cannot be had."""
+
+
+def unit_rows(vectors: Vectors) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.ascontiguousarray(vectors / np.maximum(lengths, 1e-9), dtype=np.float32)

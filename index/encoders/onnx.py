@@ -1,0 +1,95 @@
+"""The default encoder: a mean-pooling model under ONNX Runtime."""
+
+import os
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from index.defaults import DEFAULT_MODEL
+from index.encoders.base import MAX_TOKENS, Vectors, unit_rows
+from index.encoders.download import model_file
+from knowledge.problems import SeenitError
+
+_ONNX_BUILDS = {DEFAULT_MODEL: "Xenova/all-MiniLM-L6-v2"}
+_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_BATCH = 8  # larger batches fall out of the CPU's cache
+_MAX_WORKERS = 8
+
+
+def onnx_file_in(folder: Path) -> Path | None:
+    return next((folder / name for name in _FILES if (folder / name).is_file()), None)
+
+
+class OnnxEncoder:
+    def __init__(self, model: str) -> None:
+        self._model = model
+        self._loading = threading.Lock()
+        self._loaded: tuple[Any, Any] | None = None
+
+    @property
+    def id(self) -> str:
+        return f"onnx:{self._model}"
+
+    @property
+    def workers(self) -> int:
+        """One single-threaded run per core is faster than one run over all cores."""
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return min(cores or 1, _MAX_WORKERS)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        tokenizer, session = self._load()
+        tokens = [tokenizer.encode(text).ids for text in texts]
+        by_length = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
+        batches = [by_length[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
+        pooled = np.concatenate([_run(session, [tokens[row] for row in batch]) for batch in batches])
+        return unit_rows(pooled[np.argsort(by_length)])
+
+    def _files(self) -> tuple[Path, Path]:
+        folder = Path(self._model).expanduser()
+        if not folder.is_dir():
+            repository = _ONNX_BUILDS.get(self._model, self._model)
+            return model_file(repository, "tokenizer.json"), model_file(repository, _FILES[0])
+        model = onnx_file_in(folder)
+        if model is None or not (folder / "tokenizer.json").is_file():
+            raise SeenitError(f"{folder} is not an ONNX model. It needs tokenizer.json and one of {', '.join(_FILES)}.")
+        return folder / "tokenizer.json", model
+
+    def _load(self) -> tuple[Any, Any]:
+        with self._loading:
+            if self._loaded is None:
+                self._loaded = _open(*self._files())
+            return self._loaded
+
+
+def _open(tokenizer_file: Path, model: Path) -> tuple[Any, Any]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    try:
+        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+    except Exception as problem:  # both libraries raise plain exceptions
+        raise SeenitError(
+            f"Cannot load the model in {tokenizer_file.parent}: {problem}. Delete its files and fetch them again."
+        ) from problem
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_TOKENS)
+    return tokenizer, session
+
+
+def _run(session: Any, tokens: list[list[int]]) -> Vectors:
+    ids = np.zeros((len(tokens), len(tokens[-1])), np.int64)
+    mask = np.zeros_like(ids)
+    for row, text_ids in enumerate(tokens):
+        ids[row, : len(text_ids)] = text_ids
+        mask[row, : len(text_ids)] = 1
+    inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+    hidden = session.run(None, {wanted.name: inputs[wanted.name] for wanted in session.get_inputs()})[0]
+    summed: Vectors = np.einsum("btd,bt->bd", hidden, mask.astype(np.float32))
+    return summed

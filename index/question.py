@@ -1,0 +1,62 @@
+"""A paste, read into the forms that are matched."""
+
+from dataclasses import dataclass
+
+from index.encoders import Encoder, Vectors
+from index.environment import platforms_in, versions_in
+from index.gist import excerpt, gist, real_errors
+from index.terms import parts_of, terms_of, terms_with_folders
+from knowledge.decoding import well_formed
+from knowledge.errors import FoundError, prose_of, read_errors
+
+_MATCHED_ERRORS = 4
+_MESSAGE_TERMS = 40
+
+
+@dataclass(frozen=True)
+class AskedError:
+    found: FoundError
+    terms: list[str]  # of the signature
+    wording: list[str]  # of the message as it was printed
+    names: list[str]  # the terms of its names
+
+
+@dataclass(frozen=True)
+class Question:
+    errors: list[FoundError]  # all that were read, wrappers too
+    causes: list[AskedError]  # the ones to match on
+    terms: list[str]
+    parts: list[str]
+    prose: list[str]
+    platforms: tuple[str, ...]
+    versions: dict[str, list[str]]
+    vector: Vectors
+
+    @property
+    def is_only_wrapper(self) -> bool:
+        return bool(self.errors) and not self.causes
+
+
+def _asked(error: FoundError) -> AskedError:
+    names = terms_of(" ".join(error.names))
+    return AskedError(
+        error, terms_with_folders(error.signature), terms_of(error.message[:1000])[:_MESSAGE_TERMS], names
+    )
+
+
+def read_question(text: str, encoder: Encoder) -> Question:
+    """Raises TooLargeError for a paste past the reader's limit."""
+    text = well_formed(text)
+    errors = read_errors(text)
+    short = excerpt(text, errors)
+    prose = prose_of(text[:20_000])
+    return Question(
+        errors=errors,
+        causes=[_asked(error) for error in real_errors(errors)[:_MATCHED_ERRORS]],
+        terms=terms_of(short),
+        parts=parts_of(short),
+        prose=terms_of(prose[:3000]),
+        platforms=platforms_in(short),
+        versions=versions_in(short),
+        vector=encoder.encode([gist("", errors, prose) or short[:400]])[0],
+    )
