@@ -16,7 +16,7 @@ _SCHEMA = """
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
 CREATE TABLE cards (
-    number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, 
+    number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
     has_error INTEGER NOT NULL, fix_kind TEXT, card BLOB NOT NULL
 );
 CREATE INDEX cards_by_state ON cards (has_error, fix_kind);

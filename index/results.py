@@ -33,7 +33,7 @@ class Match(Struct, frozen=True, kw_only=True):
     reply_count: int = 0
     audience: str | None = None
     version_gap: VersionGap | None = None
-    reasons: dict[str, float] = {}  # noqa: RUF012  # what each part of the ranking added, in log-odds
+    reasons: dict[str, float] = {}  # what each part of the ranking added, in log-odds
 
     @property
     def final_fix(self) -> Fix | None:
@@ -54,5 +54,5 @@ class Answer(Struct, frozen=True, kw_only=True):
     reason: str  # why this verdict, in a few words that hold no user's text
     errors: list[FoundError]
     matches: list[Match]  # the ten best, whatever the verdict
-    suggestions: list[Match] = []  # noqa: RUF012  # for a `maybe`: the one to three worth showing
+    suggestions: list[Match] = []  # for a `maybe`: the one to three worth showing
     note: Match | None = None  # a fitting built-in note, when no thread answers

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from bot.cli.opening import open_archive
-from bot.cli.terminal import plain, print_json, progress_bar
+from bot.cli.terminal import plain, print_json, print_problem, progress_bar
 from bot.importing import store_all
 from knowledge.addresses import is_web_address
 from knowledge.sources.model import ReadOptions, Skipped
@@ -14,8 +13,7 @@ from knowledge.sources.reading import read_paths, size_on_disk
 
 
 def _report(skipped: Skipped) -> None:
-    with tqdm.external_write_mode():
-        click.echo(plain(f"{skipped.place}: {skipped.reason}. {skipped.detail}".rstrip()), err=True)
+    print_problem(f"{skipped.place}: {skipped.reason}. {skipped.detail}".rstrip())
 
 
 @click.command("import")

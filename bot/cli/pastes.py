@@ -8,7 +8,7 @@ from typing import IO, Any, TypeVar
 import click
 import msgspec
 
-from bot.cli.terminal import plain, print_json
+from bot.cli.terminal import print_json, print_problem
 from knowledge.decoding import decode_text, open_text, well_formed
 from knowledge.errors import MAX_PASTE_BYTES
 from knowledge.problems import TooLargeError
@@ -73,7 +73,7 @@ def run_batch(file: Path, result_for: Callable[[str], dict[str, object]]) -> Non
                 raise ValueError('each line must be an object with an "id" and a "text" string')
             print_json({"id": case.get("id")} | result_for(well_formed(case["text"])))
         except (ValueError, RecursionError, TooLargeError, msgspec.EncodeError) as problem:
-            click.echo(plain(f"{file}, line {number}: {problem}"), err=True)
+            print_problem(f"{file}, line {number}: {problem}")
             failed = True
     if failed:
         raise SystemExit(1)

@@ -20,6 +20,11 @@ def print_json(value: object) -> None:
     click.echo(msgspec.json.encode(value).decode())
 
 
+def print_problem(message: str) -> None:
+    """On standard error, in place of a progress bar that may be there."""
+    click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + plain(message), err=True)
+
+
 @contextmanager
 def progress_bar(label: str, total: int | None, unit: str = "threads") -> Iterator[Callable[[int], object]]:
     """Yields a function that takes each step's size. Short jobs show nothing, and a log file gets few lines."""
