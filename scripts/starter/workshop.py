@@ -16,8 +16,8 @@ TIMEOUT_SECONDS = 300
 
 # How to tell that a need is met, where `NAME --version` does not.
 _PROBES = {
-    "setuptools": "python -c 'import setuptools'",
     "tvm": "python -c 'import tvm_ffi'",
+    "x86-64": "test $(uname -m) = x86_64",
     "python-headers": 'echo "#include <Python.h>" | gcc -E $(python3-config --includes) -',
     "zlib-headers": "echo '#include <zlib.h>' | gcc -E -",
     "openssl-headers": "echo '#include <openssl/ssl.h>' | gcc -E -",
@@ -100,8 +100,8 @@ class Workshop:
             launcher.parent.mkdir(parents=True)
             launcher.write_text(f'#!/bin/sh\nexec {shlex.quote(str(self._tvm_python))} "$@"\n')
             launcher.chmod(0o755)
-        elif {"python", "pip", "setuptools", "tvm"}.intersection(needs):
-            self._make_venv(with_pip="pip" in needs or "setuptools" in needs)
+        elif {"python", "pip", "tvm"}.intersection(needs):
+            self._make_venv(with_pip="pip" in needs)
 
     def _make_venv(self, *, with_pip: bool) -> None:
         # Installing pip takes seconds, so it is done once and copied back to the same place.
