@@ -19,3 +19,11 @@ class Votes:
         """By thread key: the votes for it less the votes against it, for this error."""
         query = "SELECT thread_key, sum(2 * helpful - 1) FROM votes WHERE signature = ? GROUP BY thread_key"
         return dict(self._database.rows(query, (signature,)))
+
+    def expire(self, before: datetime) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM votes WHERE voted_at < ?", (before.isoformat(),))
+
+    def forget(self, voter: str) -> int:
+        with self._database.transaction() as connection:
+            return connection.execute("DELETE FROM votes WHERE voter = ?", (voter,)).rowcount

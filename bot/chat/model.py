@@ -1,0 +1,113 @@
+"""What a platform hands to the desk, and how the desk talks back."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from bot.replies import Reply
+from knowledge.problems import SeenitError
+from knowledge.store.people import person_digest
+
+Platform = Literal["discord", "slack"]
+
+
+class PlatformError(SeenitError):
+    """The platform refused a call. Its text names the cause and the remedy, and may be shown to the asker."""
+
+
+class Place(Struct, frozen=True, kw_only=True):
+    platform: Platform
+    channel: str  # as the settings list it: of a thread, its parent
+    thread: str | None = None  # the thread that a reply lands in
+    private: bool = False  # a direct message, or a channel that not every member can read
+    private_thread: bool = False  # has fewer readers than its channel
+    url: str | None = None  # of the thread, so that it is not offered as its own answer
+
+
+class Person(Struct, frozen=True):
+    id: str
+    moderator: bool = False  # by the platform's own roles; the desk adds the ids in `moderators`
+
+    @property
+    def digest(self) -> str:
+        return person_digest(self.id)
+
+
+class File(Struct, frozen=True, kw_only=True):
+    name: str
+    size: int
+    content_type: str | None
+    # Is given the most bytes to accept. Fetches only from the platform's own hosts. Raises PlatformError.
+    read: Callable[[int], Awaitable[bytes]]
+
+
+class Message(Struct, frozen=True, kw_only=True):
+    """What a person wrote. For a command or a form, `id` is the interaction's own."""
+
+    id: str  # unique on its platform, such as "<channel>:<ts>"
+    place: Place
+    author: Person
+    text: str  # plain, without the platform's markup and the bot's mention; with any forwarded text
+    files: tuple[File, ...] = ()
+    addressed: bool = False  # a mention or a direct message
+    edited: bool = False
+    sent_at: datetime | None = None  # when it was first sent
+    url: str | None = None
+    about: "Message | None" = None  # the message that it replies to, or that a message action was used on
+
+
+class Post(Struct, frozen=True, kw_only=True):
+    """A message of a conversation that may be learned."""
+
+    id: str  # as in `Message`
+    author_id: str
+    author: str | None  # the name to credit
+    text: str  # light Markdown
+    sent_at: datetime
+    url: str | None = None
+    files: tuple[File, ...] = ()
+    reply_to: str | None = None
+    bot: bool = False
+
+
+class Conversation(Struct, frozen=True, kw_only=True):
+    place: Place
+    url: str  # the same whichever message it was reached from
+    posts: tuple[Post, ...]  # the question first
+    title: str | None = None  # where the platform has none, the error or the opening words serve
+    tags: tuple[str, ...] = ()
+    tagged_solved: bool = False
+
+
+class Button(Struct, frozen=True):
+    label: str
+    action: str  # "<verb>:<token>", at most 40 characters; hand it to `Desk.press`
+    style: Literal["plain", "primary"] = "plain"
+
+
+class Response(Struct, frozen=True):
+    """Draw `reply.new_topic` as a link button after the others."""
+
+    reply: Reply
+    buttons: tuple[Button, ...] = ()
+
+
+class Responder(Protocol):
+    """Made by a platform for one event, after acknowledging it. Each method may raise PlatformError."""
+
+    async def reply(self, response: Response) -> None:
+        """For all to see, where the event happened: as a reply, or in the thread."""
+
+    async def tell(self, response: Response) -> None:
+        """For the person alone where the platform allows it, and otherwise by any way that reaches them."""
+
+    async def post(self, channel: str, response: Response) -> None:
+        """In another channel."""
+
+    async def take_down(self) -> None:
+        """Removes the message whose button was pressed."""
+
+    async def conversation(self, message_id: str, thread: str | None) -> Conversation | None:
+        """The whole thread around a message, as it stands now. None when it is gone."""

@@ -1,0 +1,65 @@
+"""The bounded queue before the searches, and the count of work under way."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
+from typing import TypeVar
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_SEARCH_THREADS = 2
+_AT_ONCE = 6  # questions whose files may be in memory
+_DRAIN_SECONDS = 25
+
+
+class QueueFullError(Exception):
+    pass
+
+
+class Workload:
+    def __init__(self, queue_size: int) -> None:
+        self._queue_size = queue_size
+        self.queued = 0
+        self._under_way = 0
+        self._idle = asyncio.Event()
+        self._idle.set()
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._searchers = ThreadPoolExecutor(_SEARCH_THREADS, "search")
+
+    @contextmanager
+    def under_way(self) -> Iterator[None]:
+        """Marks work that a shutdown waits for."""
+        self._under_way += 1
+        self._idle.clear()
+        try:
+            yield
+        finally:
+            self._under_way -= 1
+            if not self._under_way:
+                self._idle.set()
+
+    @asynccontextmanager
+    async def turn(self, *, asked: bool) -> AsyncIterator[None]:
+        """Raises QueueFullError at once. Half of the queue is kept for people who asked."""
+        if self.queued >= (self._queue_size if asked else (self._queue_size + 1) // 2):
+            raise QueueFullError
+        self.queued += 1
+        try:
+            async with self._turns:
+                yield
+        finally:
+            self.queued -= 1
+
+    async def compute(self, work: Callable[[], T]) -> T:
+        """On threads of their own, so that slow searches hold up neither buttons nor name look-ups."""
+        return await asyncio.get_running_loop().run_in_executor(self._searchers, work)
+
+    async def drain(self) -> None:
+        try:
+            await asyncio.wait_for(self._idle.wait(), _DRAIN_SECONDS)
+        except TimeoutError:
+            log.warning("Stopping with %d replies unfinished after %d seconds.", self._under_way, _DRAIN_SECONDS)

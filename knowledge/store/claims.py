@@ -1,0 +1,54 @@
+"""What the bots have said already, so that neither a retry nor a restart makes them say it twice."""
+
+import hashlib
+from datetime import UTC, datetime, timedelta
+
+from knowledge.sqlite import placeholders
+from knowledge.store.database import Database
+
+_CAP_WINDOW = timedelta(hours=1)
+
+
+def _digests(names: tuple[str, ...]) -> list[bytes]:
+    return [hashlib.sha256(name.encode(errors="replace")).digest()[:16] for name in names]
+
+
+class Claims:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def any_taken(self, *names: str) -> bool:
+        query = f"SELECT 1 FROM claims WHERE digest IN ({placeholders(names)})"
+        return bool(self._database.value(query, _digests(names)))
+
+    def take(self, *names: str) -> bool:
+        """Takes them all, and tells whether all were free."""
+        now = datetime.now(UTC).isoformat()
+        with self._database.transaction() as connection:
+            rows = [(digest, now) for digest in set(_digests(names))]
+            return connection.executemany("INSERT OR IGNORE INTO claims VALUES (?, ?)", rows).rowcount == len(rows)
+
+    def release(self, name: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM claims WHERE digest = ?", _digests((name,)))
+
+    def unprompted_lately(self, channel: str, person: str) -> tuple[int, int]:
+        """The last hour's unprompted answers: in this channel, and to this person anywhere."""
+        query = "SELECT total(channel = ?), total(person = ?) FROM unprompted WHERE spoken_at > ?"
+        ((here, to_person),) = self._database.rows(query, (channel, person, _window_start()))
+        return int(here), int(to_person)
+
+    def count_unprompted(self, channel: str, person: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT INTO unprompted VALUES (?, ?, ?)", (channel, person, datetime.now(UTC).isoformat())
+            )
+
+    def expire(self, before: datetime) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM claims WHERE claimed_at < ?", (before.isoformat(),))
+            connection.execute("DELETE FROM unprompted WHERE spoken_at < ?", (_window_start(),))
+
+
+def _window_start() -> str:
+    return (datetime.now(UTC) - _CAP_WINDOW).isoformat()

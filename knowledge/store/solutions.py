@@ -1,0 +1,87 @@
+"""Chat messages marked as solutions, and which stored thread each learned message is in."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from knowledge.store.database import Database
+
+
+class Solution(NamedTuple):
+    thread_key: str
+    message_id: str
+    marked_by: str
+    chat_thread: str | None = None
+
+
+class Solutions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def marked(self, thread_key: str) -> Solution | None:
+        query = "SELECT thread_key, message_id, marked_by FROM solutions WHERE thread_key = ?"
+        return next((Solution(*row) for row in self._database.rows(query, (thread_key,))), None)
+
+    def of_message(self, message_id: str) -> Solution | None:
+        query = "SELECT thread_key, message_id, marked_by FROM solutions WHERE message_id = ?"
+        return next((Solution(*row) for row in self._database.rows(query, (message_id,))), None)
+
+    def mark(self, solution: Solution) -> None:
+        with self._database.transaction() as connection:
+            row = (*solution[:3], datetime.now(UTC).isoformat())
+            connection.execute("INSERT OR REPLACE INTO solutions VALUES (?, ?, ?, ?)", row)
+            connection.execute("DELETE FROM pending_solutions WHERE thread_key = ?", (solution.thread_key,))
+
+    def propose(self, solution: Solution) -> str:
+        """Keeps an asker's mark for a moderator, in place of any earlier one in its thread. Returns its token."""
+        token = secrets.token_hex(8)
+        with self._database.transaction() as connection:
+            connection.execute(
+                """INSERT OR REPLACE INTO pending_solutions
+                   (thread_key, message_id, marked_by, chat_thread, token, marked_at) VALUES (?, ?, ?, ?, ?, ?)""",
+                (*solution, token, datetime.now(UTC).isoformat()),
+            )
+        return token
+
+    def pending(self, token_or_message_id: str) -> Solution | None:
+        query = """SELECT thread_key, message_id, marked_by, chat_thread FROM pending_solutions
+                   WHERE ? IN (token, message_id)"""
+        return next((Solution(*row) for row in self._database.rows(query, (token_or_message_id,))), None)
+
+    def dismiss(self, message_id: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM pending_solutions WHERE message_id = ?", (message_id,))
+
+    def note_messages(
+        self, platform: str, channel: str, chat_thread: str | None, thread_key: str, message_ids: Iterable[str]
+    ) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM learned_messages WHERE thread_key = ?", (thread_key,))
+            rows = ((platform, message_id, channel, chat_thread, thread_key) for message_id in message_ids)
+            connection.executemany("INSERT OR IGNORE INTO learned_messages VALUES (?, ?, ?, ?, ?)", rows)
+
+    def threads_with(self, platform: str, message_id: str) -> list[str]:
+        query = "SELECT thread_key FROM learned_messages WHERE platform = ? AND message_id = ?"
+        return [key for (key,) in self._database.rows(query, (platform, message_id))]
+
+    def threads_in(self, platform: str, channel_or_thread: str) -> dict[str, str | None]:
+        """The chat's own id for each thread learned there, by key."""
+        query = """SELECT DISTINCT thread_key, chat_thread FROM learned_messages
+                   WHERE platform = ? AND ? IN (channel, chat_thread)"""
+        return dict(self._database.rows(query, (platform, channel_or_thread)))
+
+    def drop(self, thread_key: str) -> None:
+        with self._database.transaction() as connection:
+            for table in ("solutions", "pending_solutions", "learned_messages"):
+                connection.execute(f"DELETE FROM {table} WHERE thread_key = ?", (thread_key,))
+
+    def expire(self, before: datetime) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM pending_solutions WHERE marked_at < ?", (before.isoformat(),))
+
+    def forget(self, person: str) -> int:
+        """Their approved marks stay, with no name. Returns how many waiting ones went."""
+        with self._database.transaction() as connection:
+            connection.execute("UPDATE solutions SET marked_by = '' WHERE marked_by = ?", (person,))
+            return connection.execute("DELETE FROM pending_solutions WHERE marked_by = ?", (person,)).rowcount
