@@ -1,27 +1,93 @@
 """Finds the errors in a paste."""
 
-import re
+from collections import Counter
+
+from msgspec.structs import replace
 
 from knowledge.errors.cleaning import clean_text
 from knowledge.errors.model import FoundError
+from knowledge.errors.names import distinct, names_in
+from knowledge.errors.paste import LONGEST_LINE
+from knowledge.errors.ranking import ranked
+from knowledge.errors.rules import Finding
+from knowledge.errors.scanner import Scan
+from knowledge.errors.signatures import normal_form
 from knowledge.problems import TooLargeError
 from knowledge.secrets import mask_secrets
 
 MAX_PASTE_BYTES = 20 * 1024 * 1024
-_ERROR = re.compile(r"(?i)(?:error|exception)(?: \w+\d)? ?[:\]] ?(.+)|(undefined reference.+|check failed.+)")
 
-
-def signature_of(line: str) -> str:
-    match = _ERROR.search(line)
-    return " ".join(re.findall(r"[a-z_][\w.]*\w", (match[1] or match[2] if match else line).lower()))
+_LONGEST_TEXT = 1000
+_LONGEST_MESSAGE = 4000
+_MOST_MESSAGE_LINES = 30
+_TRIES_PER_ERROR = 20  # findings given a signature, for each error asked for
 
 
 def read_errors(text: str, limit: int = 10) -> list[FoundError]:
-    if len(text) > MAX_PASTE_BYTES:
-        raise TooLargeError("The text is over 20 MB. Send the part around the first error.")
-    found: dict[str, FoundError] = {}
-    for number, line in enumerate(clean_text(text).split("\n"), 1):
-        if _ERROR.search(line) and (signature := signature_of(line)) not in found:
-            shown = mask_secrets(line.strip())
-            found[signature] = FoundError(line=number, text=shown, message=shown, tool="general", signature=signature)
-    return list(found.values())[:limit]
+    """The distinct errors in a text, most likely cause first. Raises `TooLargeError` past `MAX_PASTE_BYTES`."""
+    _check_size(text)
+    scan = Scan(text)
+    if not scan.findings:
+        return []
+    counts = Counter((finding.role, finding.statement) for finding in scan.findings)
+    errors: dict[str, FoundError] = {}
+    tries = limit * _TRIES_PER_ERROR
+    for finding in ranked(scan.findings, scan.paste):
+        repeats = counts.pop((finding.role, finding.statement), 0)
+        if not repeats:
+            continue
+        statement = mask_secrets(finding.statement)
+        signature = _signature(finding, statement)
+        if known := errors.get(signature):
+            errors[signature] = replace(known, repeats=known.repeats + repeats)
+        elif len(errors) >= limit:
+            break
+        elif signature:
+            errors[signature] = _reported(finding, statement, signature, repeats, scan)
+        if not (tries := tries - 1):
+            break
+    return list(errors.values())
+
+
+def signature_of(line: str) -> str:
+    """The normal form of any one line: the signature of its error, if it holds one."""
+    line = line[:LONGEST_LINE]
+    errors = read_errors(line, limit=1)
+    return errors[0].signature if errors else normal_form(mask_secrets(clean_text(line)))
+
+
+def _check_size(text: str) -> None:
+    could_be_over = len(text) * 4 > MAX_PASTE_BYTES and not text.isascii()
+    if len(text) > MAX_PASTE_BYTES or (could_be_over and len(text.encode("utf-8", "replace")) > MAX_PASTE_BYTES):
+        raise TooLargeError(
+            f"This text is over the limit of {MAX_PASTE_BYTES >> 20} MB. Send the part of the log where it first fails."
+        )
+
+
+def _signature(finding: Finding, statement: str) -> str:
+    signature = normal_form(statement)
+    # One or two words mean little without their code: "KeyError: 'size'".
+    if finding.code and signature.count(" ") < 2 and (code := normal_form(finding.code)) not in signature:
+        return f"{code} {signature}".strip()
+    return signature
+
+
+def _reported(finding: Finding, statement: str, signature: str, repeats: int, scan: Scan) -> FoundError:
+    first = max(finding.first, finding.at - _MOST_MESSAGE_LINES // 3)
+    lines = [scan.paste[place] for place in range(first, min(finding.last + 1, first + _MOST_MESSAGE_LINES))]
+    text = mask_secrets(finding.quote or scan.paste[finding.at].strip())
+    message = mask_secrets("\n".join(lines)).strip("\n") if len(lines) > 1 else text
+    # A name that the masking took out of the text is part of a secret.
+    names = distinct(name for name in finding.names if name in statement or name in message) or names_in(statement)
+    return FoundError(
+        line=scan.line_number(finding.at),
+        text=text[:_LONGEST_TEXT],
+        message="\n".join(line[:_LONGEST_TEXT] for line in message.split("\n"))[:_LONGEST_MESSAGE],
+        tool=finding.tool,
+        signature=signature,
+        role=finding.role,
+        code=finding.code,
+        names=() if finding.role == "wrapper" and not finding.names else names,
+        score=round(finding.score, 2),
+        repeats=repeats,
+    )

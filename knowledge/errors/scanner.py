@@ -1,0 +1,189 @@
+"""Walks a paste once and turns its lines into findings."""
+
+import re
+from collections.abc import Sequence
+
+from knowledge.errors import general
+from knowledge.errors.catalog import Entry, catalog
+from knowledge.errors.cleaning import without_colours
+from knowledge.errors.labels import without_labels
+from knowledge.errors.paste import Paste, pieces_of
+from knowledge.errors.prose import is_personal, is_prose, quotations_in
+from knowledge.errors.rules import Finding, Toolchain, compiled
+from knowledge.errors.symbols import qualified_name
+
+_ANNOUNCED_BONUS = 0.15
+
+
+class Scan:
+    """The findings of a text, in the order of its lines."""
+
+    def __init__(self, text: str) -> None:
+        self.findings: list[Finding] = []
+        self._reviewers: dict[str, Toolchain] = {}
+        self._numbers: list[int] = []
+        self.paste = Paste([])
+        text = without_colours(text)
+        if places := list(catalog().lines_with_cues(text)):
+            self._read(self._lay_out(text.split("\n"), places))
+
+    def line_number(self, place: int) -> int:
+        return self._numbers[place]
+
+    def _lay_out(self, lines: list[str], places: list[int]) -> list[int]:
+        """Give each piece of a compound line a place of its own. Returns the places to read."""
+        raw, numbers = self.paste.raw, self._numbers
+        wanted: list[int] = []
+        done = 0
+        for place in places:
+            raw += lines[done:place]
+            numbers += range(done + 1, place + 1)
+            pieces = pieces_of(lines[place])
+            wanted += range(len(raw), len(raw) + len(pieces))
+            raw += pieces
+            numbers += [place + 1] * len(pieces)
+            done = place + 1
+        raw += lines[done:]
+        numbers += range(done + 1, len(lines) + 1)
+        return wanted
+
+    def _read(self, places: list[int]) -> None:
+        taken = -1
+        announced: list[int] = []
+        for place in places:
+            if place <= taken:
+                continue
+            line = self.paste[place].strip()
+            finding = self._read_line(line, place)
+            if finding:
+                taken = finding.last
+                if finding.score:
+                    self.findings.append(finding)
+            elif general.announces_an_error(line) and (is_prose(line) or len(line) < 30):
+                below = self.paste.next_filled(place)
+                announced += [] if below is None else [below]
+        if announced:
+            self._credit_announced(announced)
+        for toolchain in self._reviewers.values():
+            if toolchain.review:
+                toolchain.review(self.findings, self.paste)
+
+    def _credit_announced(self, places: list[int]) -> None:
+        starts = {finding.first: finding for finding in self.findings}
+        for place in places:
+            if finding := starts.get(place):
+                if finding.tool == "general" and finding.score < 0.7:
+                    finding.score += _ANNOUNCED_BONUS
+            elif finding := general.read_announced(self.paste[place].strip(), place):
+                self.findings.append(finding)
+        self.findings.sort(key=lambda finding: finding.at)
+
+    def _read_line(self, line: str, place: int) -> Finding | None:
+        if line[:1] in '"`' and line.count(line[:1]) <= 2:
+            line = line[1:].removesuffix(line[:1]) if line.count(line[:1]) == 1 or line[-1] == line[0] else line
+        quoted = self._read_quotations(line, place) if '"' in line or "`" in line or " '" in line else None
+        finding = self._read_known(line, place) if not quoted or quoted.tool == "general" else None
+        return finding or quoted or self._with_phrase(general.read_unknown(line, place, self.paste))
+
+    def _read_quotations(self, line: str, place: int) -> Finding | None:
+        """In a person's sentence, the quotation marks tell where the error begins and ends."""
+        best = None
+        for quotation in quotations_in(line):
+            said, before = quotation[0][1:-1].strip(), line[: quotation.start()]
+            if " " not in said or not _is_talk(before, line[quotation.end() :]):
+                continue
+            finding = self._read_known(said, place, quoted=True) or general.read_quotation(said, before, place)
+            if finding and finding.score and (not best or finding.score > best.score):
+                best, finding.quote = finding, said
+        return best
+
+    def _read_known(self, line: str, place: int, *, quoted: bool = False) -> Finding | None:
+        candidates = catalog().candidates(catalog().cues_in(line))
+        for entry in candidates.lines:
+            if match := compiled(entry.rule.pattern).search(line):
+                finding = self._finding(entry, match, place)
+                if finding.score and not quoted and match.start() > 12 and _is_talk(line[: match.start()], ""):
+                    finding.statement = general.before_talk_resumes(finding.statement)
+                    finding.quote = general.before_talk_resumes(line[line.rfind(" ", 0, match.start() + 1) + 1 :])
+                    finding.score -= 0.1
+                return self._with_phrase(finding)
+        return self._bare_phrase(line, place, candidates.phrases)
+
+    def _bare_phrase(self, line: str, place: int, phrases: Sequence[Entry]) -> Finding | None:
+        for entry in phrases:
+            if entry.rule.score and (match := compiled(entry.rule.pattern).search(line)):
+                if general.is_code(without_labels(line)):
+                    return None
+                finding = self._finding(entry, match, place)
+                if "what" not in match.re.groupindex and not entry.rule.says:
+                    finding.statement = line
+                if _is_talk(line[: match.start()], line[match.end() :]):
+                    if not finding.names:
+                        return None  # talk about a kind of error, such as "I had a segmentation fault once"
+                    finding.score -= 0.2
+                    finding.quote = general.before_talk_resumes(line[match.start() :])
+                elif general.is_downplayed(line):
+                    finding.role, finding.score = "warning", 0.45
+                return finding
+        return None
+
+    def _finding(self, entry: Entry, match: re.Match[str], place: int) -> Finding:
+        rule, groups = entry.rule, _groups(match)
+        finding = Finding(
+            at=place,
+            first=place,
+            last=place,
+            statement=rule.says.format_map(groups) if rule.says else groups.get("what", match.string[match.start() :]),
+            tool=rule.tool or entry.toolchain.name,
+            score=rule.score,
+            role=rule.role,
+            code=groups.get("code") or None,
+            names=_names(groups),
+            weight=rule.weight,
+        )
+        if rule.refine:
+            rule.refine(finding, match, self.paste)
+        self._reviewers[entry.toolchain.name] = entry.toolchain
+        return finding
+
+    def _with_phrase(self, finding: Finding | None) -> Finding | None:
+        """Let a message known by heart settle the wording, names and role of what a shape carried."""
+        if not finding or not finding.score:
+            return finding
+        for entry in catalog().candidates(catalog().cues_in(finding.statement)).phrases:
+            if match := compiled(entry.rule.pattern).search(finding.statement):
+                rule, groups = entry.rule, _groups(match)
+                finding.statement = rule.says.format_map(groups) if rule.says else groups.get("what", finding.statement)
+                finding.names = _names(groups) or finding.names
+                finding.code = finding.code or groups.get("code") or None
+                finding.weight += rule.weight
+                if finding.role == "cause":
+                    finding.role = rule.role
+                if finding.tool == "general":
+                    finding.tool = rule.tool or entry.toolchain.name
+                break
+        return finding
+
+
+def _is_talk(before: str, after: str) -> bool:
+    """Whether the words around an error are a person's. A tool's own sentence comes after a label or a colon."""
+    lead = before[-300:]
+    if is_personal(lead):
+        return True
+    if ": " in lead.rstrip() or without_labels(before) != before.lstrip("-*• "):
+        return False
+    return is_personal(after[:300]) or (is_prose(lead) and general.mentions_trouble(lead + after[:60]))
+
+
+def _groups(match: re.Match[str]) -> dict[str, str]:
+    """Groups called `name_2` or `symbol_b` stand in for `name` and `symbol`, in another branch of the pattern."""
+    groups: dict[str, str] = {}
+    for key, value in match.groupdict().items():
+        key = key.partition("_")[0]
+        if value is not None or (key not in groups and key != "what"):
+            groups[key] = qualified_name(value) if value and key == "symbol" else value or ""
+    return groups
+
+
+def _names(groups: dict[str, str]) -> tuple[str, ...]:
+    return tuple(value for key, value in groups.items() if value and key.startswith(("name", "symbol")))

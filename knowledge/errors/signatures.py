@@ -1,0 +1,87 @@
+"""The normal form of an error: its words, without what differs from one machine to the next."""
+
+import re
+
+from knowledge.errors.labels import without_labels
+from knowledge.errors.symbols import demangled, without_template_arguments
+from knowledge.secrets import MASK
+
+MOST_TOKENS = 32
+_LONGEST_STATEMENT = 1500
+
+# The files of a build or an installation are the same for everyone; a person's own data files are not.
+SHARED_FILE = re.compile(
+    r"(?i)\.(?:h|hh|hpp|hxx|cuh|inl|inc|c|cc|cpp|cxx|cu|so(?:\.\d+)*|a|lib|dll|dylib|pyd|framework|exe|cmake|pc|mk|jar"
+    r"|py|rs|go|sh|bat|toml|cfg|ini|conf|lock|gradle)$|^(?:lib[\w+-]+|CMake\w+\.txt|package\.json|requirements\.txt)$"
+)
+_SEGMENT = r"[^\s\\/:*?\"'`<>|,;()\[\]=]"
+_FOLDER = rf"{_SEGMENT}{{1,100}}+(?: (?:{_SEGMENT}{{1,40}}+|\(x86\))){{0,4}}"
+_PATH = re.compile(
+    r"(?<![\w.+~@$}-])(?:"
+    rf"(?P<absolute>(?:[A-Za-z]:|~|\.{{1,3}}|@\w+)?[\\/]{{1,2}}(?:(?:{_FOLDER})[\\/]{{1,2}})*)"
+    r"|(?:[\w.+-]{1,100}+[\\/]{1,2})+"
+    rf")(?P<file>{_SEGMENT}*+)"
+)
+_URL = re.compile(r"\b[a-z]{2,10}://(?:[^\s/@]{1,200}@)?(?P<host>[\w.-]*)[^\s'\")]*")
+_ASIDES = re.compile(
+    r"\[[^\[\]]{1,300}\.\w{0,4}proj\]?|\[-[WRf][^\]]{0,100}\]|\[(?:Errno|WinError) -?\d+\]|\(os error \d+\)"
+    r"|[{(]aka [^{}]{0,400}?(?:\}|'\))|\[with .*|[;.,]? \(?[Dd]id you mean.*|\(first use in this function\)"
+    r"|\((?:core dumped|missing: [^)]{0,400})\)|\(\S{1,60} vs\. \S{1,60}\)|\s+Stop\.$"
+    r"|,? (?:(?:at|on|in) )?line:? \d+(?:,? col(?:umn)? \d+)?|\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
+    rf"|\b(?:at |in )?[\w+-]{{1,80}}\.[a-z+]{{1,4}}(?::\d+|\(\d+\))|{re.escape(MASK)}|\b[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+"
+)
+_SPEAKER = re.compile(r"(?:[A-Z]:)?[^\s:'\"`]{1,200}(?: ?\((?:0x)?[0-9A-Fa-f]{4,16}\)|\[\d+\])?: +(?=\S+ \S+ \S)")
+# After these the word before the colon is the subject, not the speaker.
+_PREDICATE = re.compile(r"(?i)no such file|command not found|cannot (?:open shared|execute)|(?:is|not) a directory")
+_SENTENCE_END = re.compile(r"(?<=[\w)'\"\]])(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?]+ +(?=[A-Z(])")
+_TOKEN = re.compile(r"\w+(?:[.-]\w+)*(?:\+\+)?|[=!<>]=|'[;,(){}\[\]*&<>=]'")
+_VERSION = re.compile(
+    r"(?:[-_.]v?|(?<=[a-z]))\d+(?:[._]\d+)*\.\d+[a-z]?\d*(?![a-z])|(?<=\.so)\.\d+|[-.]\d+(?=\.[a-z]|$)|-[0-9a-f]{7,}"
+)
+_VARYING = re.compile(
+    r"v?[\d._x-]+(?:[kmg]i?b?|b|u?l{0,2}|[mnu]?s|f|th|st|nd|rd|e[\d-]*|(?:rc|a|b|dev|post)\d*|t\d+z?)?"
+    r"|0x[0-9a-f]+|(?=[a-f]*\d)[0-9a-f]{7,}|tmp\w{6,8}|cc\w{6}\.[os]"
+)
+_NUMBERED = frozenset({"code", "status", "error", "errno", "http"})
+_WIDTH = re.compile(r"\b(U?Int|Float)\((\d+)\)")
+
+
+def normal_form(statement: str) -> str:
+    """Lower-case tokens, separated by spaces."""
+    text = gist_of(statement)
+    if "/" in text or "\\" in text:
+        text = _PATH.sub(_file_that_matters, _URL.sub(r"\g<host>", _ASIDES.sub(" ", text)))
+    text = without_template_arguments(demangled(_WIDTH.sub(r"\1\2", _ASIDES.sub(" ", text))))
+    tokens: list[str] = []
+    for token in _TOKEN.findall(text.lower()):
+        token = token.strip("_'")
+        if not token.isalpha():
+            is_code = bool(tokens) and tokens[-1] in _NUMBERED and re.fullmatch(r"\d{2,10}|0x[0-9a-f]{8}", token)
+            if not is_code:
+                token = "" if _VARYING.fullmatch(token) else _VERSION.sub("", token)
+        if token:
+            tokens.append(token)
+    return " ".join(tokens[:MOST_TOKENS])
+
+
+def gist_of(statement: str) -> str:
+    """The statement without who said it, and without the advice that follows its first full sentence."""
+    text = without_labels(statement[:_LONGEST_STATEMENT]) or statement[:_LONGEST_STATEMENT]
+    for _ in range(3):
+        speaker = _SPEAKER.match(text)
+        if not speaker or _PREDICATE.match(text, speaker.end()):
+            break
+        text = without_labels(text[speaker.end() :])
+    for end in _SENTENCE_END.finditer(text):
+        if len(text[: end.start()].split()) >= 5:
+            return text[: end.start()]
+    return text
+
+
+def _file_that_matters(path: re.Match[str]) -> str:
+    file = path["file"].rstrip(".")
+    if path["absolute"] is None:
+        # Without an extension, "and/or" or "class/struct" are more likely than a path.
+        return file if "." in file else path[0]
+    is_program = path["absolute"].endswith("bin/") or ".framework/" in path["absolute"]
+    return f" {file} " if is_program or SHARED_FILE.search(file) else " "

@@ -1,0 +1,116 @@
+"""CMake and CTest."""
+
+import re
+
+from knowledge.errors.paste import Paste
+from knowledge.errors.prose import is_personal
+from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, follow_on, harmless, wrapper
+
+_NEXT_MESSAGE = r"\s*(?:CMake (?:Error|Warning|Deprecation)|-- |Call Stack|g?make(?:\[\d+\])?:|\[ *\d+%\]|Configuring incomplete|See also )"
+_CALL_STACK = r"\s*Call Stack|\s*\S.{0,300}:\d+ \(\w+\)$"
+_NO_PACKAGE = "Could NOT find {name}"
+
+
+def _message(finding: Finding, match: re.Match[str], paste: Paste) -> None:
+    """The heading gives the place; the text follows, wrapped, and indented unless the paste lost that."""
+    heading = finding.at
+    if match["level"] != "Error":
+        finding.role, finding.score = "warning", 0.4
+    said = finding.statement.strip()
+    if not said and not paste[heading].endswith(":") and compiled(r"[:)]$").search(paste[heading + 1]):
+        heading += 1  # a long path wrapped
+    if said.endswith("cmake code at"):
+        heading, said = heading + 1, ""
+    start = heading if said else paste.next_filled(heading)
+    if start is None or (not said and (compiled(_NEXT_MESSAGE).match(paste[start]) or is_personal(paste[start]))):
+        finding.statement, finding.role = f"CMake {match['level']} {match['command'] or ''}", "wrapper"
+        return
+    indented = paste[start].startswith("  ") and not said
+    last = start
+    for place in range(start + 1, min(start + 24, len(paste))):
+        line = paste[place]
+        if not line and indented:
+            continue
+        if not line or compiled(_NEXT_MESSAGE).match(line) or is_personal(line):
+            break
+        if not line.startswith("  ") and (indented or not _runs_on(paste[place - 1])):
+            break
+        last = place
+    finding.last = paste.run_end(last, compiled(_CALL_STACK), 10)
+    finding.statement = " ".join(f"{said} {paste.joined(start + bool(said), last)}".split())
+    finding.at = start
+    finding.quote = compiled(r"(?<=\S{2}[.!]) (?=[A-Z])").split(finding.statement, 1)[0] if not said else None
+    if "set to NOTFOUND" in said and (variable := paste.find(compiled(r"^\s*(\w+)(?: \(ADVANCED\))?$"), heading, 4)):
+        finding.statement += f" CMake files: {variable[1][1]}"
+        finding.last = max(finding.last, variable[0])
+
+
+def _runs_on(line: str) -> bool:
+    """CMake wraps at 77 columns."""
+    return line.endswith(":") or (len(line) > 45 and not line.endswith((".", "!"))) or len(line) > 66
+
+
+def _mark_knock_on_errors(findings: list[Finding], _: Paste) -> None:
+    """CMake carries on after most errors, and then trips over what they left undone."""
+    errors = [finding for finding in findings if finding.tool == "cmake" and finding.role == "cause"]
+    for finding in errors[1:]:
+        if compiled(
+            r"(?i)could not find TARGET|which is not built|not set, after|Unknown CMake command|non-existent target"
+        ).search(finding.statement):
+            finding.role = "follow-on"
+
+
+TOOLCHAIN = Toolchain(
+    "cmake",
+    review=_mark_knock_on_errors,
+    lines=[
+        Rule(
+            "cmake error|cmake warning|cmake deprecation",
+            r"CMake (?P<level>Error|(?:Deprecation )?Warning)(?: \(dev\))?"
+            r"(?: at .{1,400}?:\d+(?: \((?P<command>\w+)\))?:?| in \S.{0,400}?\.(?:txt|cmake):|:| at(?: \S+)?$)(?P<what>.*)",
+            refine=_message,
+        ),
+        harmless(
+            "not found|failed|- no",
+            r"^(?:-- )?(?:Looking for|Performing Test|Check(?:ing)? (?:for|if|size|whether)|Detecting) .* - (?:not found|[Ff]ailed|no)",
+        ),
+        Rule("-- could not find", r"^-- (?P<what>Could (?:NOT|not) find .*)", role="warning", score=0.4),
+        Rule(
+            "***failed|***exception|***timeout",
+            r"Test +#\d+: (?P<name>\S+) \.*\s*\*\*\*(?P<how>\w+)",
+            says="test {name} {how}",
+            score=0.85,
+            tool="ctest",
+        ),
+        Rule(
+            "(failed)|(segfault)|(timeout)",
+            r"^\d+ - (?P<name>\S+) \((?P<how>Failed|SEGFAULT|Timeout)\)",
+            says="test {name} {how}",
+            score=0.85,
+            tool="ctest",
+        ),
+    ],
+    phrases=[
+        Rule("could not find", r"Could NOT find (?P<name>[\w+.-]*[\w+])(?= \(|:|\.?$|,)", says=_NO_PACKAGE),
+        Rule("could not find", r"(?P<what>Could NOT find .+)", score=0.85),
+        Rule(
+            "package configuration file|by not providing",
+            r"package configuration file provided by \"(?P<name>[^\"]+)\"|By not providing \"Find(?P<name_2>[^\"]+)\.cmake\"",
+            says=_NO_PACKAGE,
+        ),
+        Rule(
+            "set to notfound",
+            r"they are set to NOTFOUND.*?CMake files: (?P<name>\w+)",
+            says="variables are used in this project, but they are set to NOTFOUND: {name}",
+        ),
+        Rule("or higher is required", r"(?P<what>CMake [\d.]+ or higher is required)"),
+        Rule("unknown cmake command", r"(?P<what>Unknown CMake command \"(?P<name>\w+)\")"),
+        Rule("compiler could be found", r"(?P<what>No (?P<name>CMAKE_\w+) could be found)"),
+        follow_on("not set, after", r"CMAKE_\w+ not set, after EnableLanguage"),
+        wrapper(
+            "configuring incomplete|step failed|error in configuration|errors while running ctest",
+            r"Configuring incomplete, errors occurred|CMake \w+ step failed|Error in configuration process|Errors while running CTest",
+        ),
+        wrapper("command failed: |step failed with", r"^Command failed: \d+|\w+ step failed with exit code"),
+    ],
+)

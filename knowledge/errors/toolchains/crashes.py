@@ -1,0 +1,100 @@
+"""Failed assertions, uncaught C++ exceptions, signals and sanitizers."""
+
+import re
+
+from knowledge.errors.paste import Paste
+from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, wrapper
+from knowledge.errors.symbols import qualified_name
+
+_FRAME = (
+    r"^\s*(?:#\d+ +(?:0x\w+ in )?(?!pc )|\d+ +\S+\s+0x\w+ )([A-Za-z_][^\s(]*(?:<.*>\S*)?)|#\d+ +pc \w+ +\S+ \(([\w:]+)"
+)
+# Frames that every crash passes through.
+_PLUMBING = r"_[^Z]|std::|(?:raise|abort|gsignal|pthread_kill|malloc|free|mem\w+|str\w+|objc_\w+|operator)$"
+
+
+def _signal(finding: Finding, _: re.Match[str], paste: Paste) -> None:
+    """A signal says nothing of its cause, unless a backtrace shows where it struck."""
+    top = paste.find(compiled(_FRAME), finding.at, 25)
+    for place in range(top[0], top[0] + 8) if top else ():
+        frame = compiled(_FRAME).search(paste[place])
+        name = qualified_name(frame[1] or frame[2]) if frame else ""
+        if name and not compiled(_PLUMBING).match(name):
+            finding.role, finding.names, finding.score, finding.weight = "cause", (name,), 0.85, 0
+            finding.statement += f" in {name}"
+            return
+
+
+def _uncaught(finding: Finding, _: re.Match[str], paste: Paste) -> None:
+    if what := paste.find(compiled(r"what\(\): +(\S.*)"), finding.at, 2):
+        if "Check failed" in what[1][1] or what[1][1].endswith(":"):
+            finding.role = "wrapper"
+        else:
+            finding.point_at(what[0], what[1][1])
+
+
+def _signalled(cues: str, pattern: str, says: str) -> Rule:
+    return Rule(cues, pattern, role="wrapper", score=0.9, weight=0.35, says=says, refine=_signal)
+
+
+TOOLCHAIN = Toolchain(
+    "crash",
+    lines=[
+        Rule(
+            "assertion ",
+            r"Assertion [`'\"](?P<condition>.+)['\"] failed",
+            says="Assertion failed: {condition}",
+            tool="assert",
+        ),
+        Rule(
+            "assertion failed",
+            r"(?<!static )(?<!Debug )Assertion [Ff]ailed[:!] +(?P<condition>.+?)(?:, (?:function|file) .*)?$",
+            says="Assertion failed: {condition}",
+            tool="assert",
+        ),
+        Rule("assert: ", r"ASSERT: \"(?P<condition>.+)\" in ", says="Assertion failed: {condition}", tool="assert"),
+        Rule(
+            "terminate called",
+            r"terminate called after throwing an instance of '(?P<symbol>[^']+)'(?: +what\(\): +(?P<what>.+))?",
+            refine=_uncaught,
+        ),
+        Rule("what():", r"^what\(\): +(?P<what>(?!.*Check failed).+)"),
+        Rule("uncaught exception of type", r"uncaught exception of type (?P<symbol>\S+?)(?:: (?P<what>.+))?$"),
+        Rule(
+            "sanitizer: ",
+            r"(?:ERROR|WARNING): (?P<code>\w+Sanitizer): (?P<what>[\w -]+?)(?: on | \(|:|$)",
+            tool="sanitizer",
+            refine=_signal,
+        ),
+        Rule("runtime error: ", r":\d+:\d+: runtime error: (?P<what>.+)", tool="sanitizer"),
+    ],
+    phrases=[
+        _signalled(
+            "segmentation fault|sigsegv|exc_bad_access|access violation|segfault at|erreur de segmentation",
+            r"Segmentation [Ff]ault|(?<=\d )segmentation fault|SIGSEGV|EXC_BAD_ACCESS|Access violation|segfault at|Erreur de segmentation",
+            "segmentation fault",
+        ),
+        _signalled("illegal instruction|sigill", r"Illegal instruction|SIGILL", "illegal instruction"),
+        _signalled("bus error|sigbus", r"Bus error|SIGBUS", "bus error"),
+        _signalled("floating point exception|sigfpe", r"Floating point exception|SIGFPE", "floating point exception"),
+        Rule(
+            "aborted|sigabrt|abort trap",
+            r"^Aborted(?: \(core dumped\))?$|Aborted +\(core|SIGABRT|Abort trap",
+            role="wrapper",
+            score=0.9,
+            says="aborted",
+        ),
+        Rule(
+            "\nkilled| killed ", r"^Killed(?:: 9)?$|\d Killed  ", role="wrapper", score=0.9, weight=0.3, says="killed"
+        ),
+        Rule(
+            "double free|invalid pointer|corrupted |stack smashing|buffer overflow detected|std::bad_alloc",
+            r"(?P<what>double free or corruption|double free detected|\w{1,20}\(\): (?:invalid pointer|corrupted [\w -]+)|(?:stack smashing|buffer overflow) detected|std::bad_alloc)",
+            score=0.9,
+        ),
+        wrapper(
+            "exit abnormally|exited abnormally|has stopped working|unexpectedly finished",
+            r"exit(?:ed)? abnormally|has stopped working|has unexpectedly finished",
+        ),
+    ],
+)

@@ -1,0 +1,34 @@
+"""nvcc, ptxas, nvlink and the CUDA run time."""
+
+from knowledge.errors.rules import Rule, Toolchain, continued_by, wrapper
+
+TOOLCHAIN = Toolchain(
+    "nvcc",
+    lines=[
+        Rule(
+            "nvcc |ptxas |nvlink |fatbinary ",
+            r"\b(?:nvcc|ptxas|nvlink|fatbinary)(?: \S+, line \d+;)? +(?:fatal|error) *: (?P<what>.+)",
+        ),
+        Rule(
+            "): error|): catastrophic|): internal error",
+            r"\.(?:cu|cuh|h|hpp|inl|cpp|cc)\(\d+\): (?:catastrophic |internal )?error(?: #(?P<code>[\w-]+))?: (?P<what>.+)",
+            refine=continued_by(r"\s{2,}\S"),
+        ),
+        Rule("): warning #", r"\(\d+\): warning #(?P<code>[\w-]+): (?P<what>.+)", role="warning", score=0.3),
+    ],
+    phrases=[
+        Rule("unsupported gpu architecture", r"(?P<what>Unsupported gpu architecture '(?P<name>\w+)')"),
+        Rule("cuda out of memory", r"(?P<what>CUDA out of memory)", tool="cuda"),
+        Rule("cuda error: ", r"(?P<what>CUDA error: [a-z][\w -]+)", tool="cuda"),
+        Rule(
+            "cuda_error_|cudaerror|_status_",
+            r"\b(?P<name>CUDA_ERROR_\w+|cudaError[A-Z]\w+|CU(?:DNN|BLAS)_STATUS_(?!SUCCESS)\w+)",
+            score=0.8,
+            tool="cuda",
+        ),
+        wrapper(
+            "detected in the compilation|assembly aborted",
+            r"(?P<what>errors? detected in the compilation|Ptx assembly aborted)",
+        ),
+    ],
+)

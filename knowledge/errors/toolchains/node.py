@@ -1,0 +1,58 @@
+"""tsc, Node.js, npm, Yarn, ESLint and bundlers."""
+
+import re
+
+from knowledge.errors.paste import Paste
+from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, continued_by, harmless, wrapper
+
+_NPM_DETAIL = (
+    r"(?:code|errno|syscall|path|argv|node|npm|cwd|System|Linux|Darwin|Windows_NT|command|Exit status|Failed at|This is"
+    r"|A complete log|Make sure|If you|not with|Tell the|You can|Or if|There is|Please include|signal|not ok|stack +at)\b|\S*$"
+)
+
+
+def _npm(finding: Finding, match: re.Match[str], paste: Paste) -> None:
+    """npm spreads one error over many labelled lines, most of them about itself."""
+    said = match["what"].strip()
+    if compiled(_NPM_DETAIL).match(said) or paste.raw[finding.at].partition(match["label"])[2].startswith("   "):
+        finding.score = 0
+    elif code := paste.find(compiled(r"npm (?:ERR!|error) code (E\w+)"), finding.at, -5):
+        finding.code, finding.first = code[1][1], code[0]
+        if compiled(r"ERESOLVE|E40\d|ETARGET|ENOENT|EACCES").match(finding.code):
+            finding.last = paste.run_end(finding.at, compiled(r"npm (?:ERR!|error)"), 30)
+
+
+TOOLCHAIN = Toolchain(
+    "node",
+    lines=[
+        Rule(
+            "error ts|: ts1|: ts2|: ts7",
+            r"(?:error |: )(?P<code>TS\d{4,5}): (?P<what>.+)",
+            tool="tsc",
+            refine=continued_by(r"\s{2,}[A-Z]", 6),
+        ),
+        Rule(
+            "npm err|gyp err!",
+            r"^(?P<label>npm ERR!|npm error|gyp ERR!)(?P<what>(?!.*(?:error|Error):).*)",
+            score=0.75,
+            tool="npm",
+            refine=_npm,
+        ),
+        harmless("npm warn|\nwarning ", r"^npm (?:WARN|warn) (?:deprecated|optional|notsup)|^warning \S+(?: > \S+)*: "),
+        Rule(" error ", r"^\d+:\d+ +error +(?P<what>.+?)(?:  +(?P<code>[\w@/-]+))?$", tool="eslint"),
+        Rule("error [err_", r"\w*Error \[(?P<code>ERR_\w+)\]: (?P<what>.+)"),
+        Rule("\nerror ", r"^error (?P<what>(?:[A-Z]|\S+: ).+)", score=0.75, tool="general"),
+    ],
+    phrases=[
+        Rule(
+            "find module|find package|t resolve",
+            r"(?:Cannot find (?:module|package)|Can't resolve) '(?:(?:/|[A-Z]:)[^']*[\\/])?(?P<name>[^']+)'",
+            says="Cannot find module '{name}'",
+        ),
+        wrapper(
+            "elifecycle|test failed.|command failed|lifecycle script",
+            r"ELIFECYCLE|Test failed\. +See above|Command failed with exit code|Lifecycle script `[^`]+` failed",
+            tool="npm",
+        ),
+    ],
+)

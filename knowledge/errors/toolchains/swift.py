@@ -1,0 +1,26 @@
+"""Swift, SwiftPM and Xcode. The compiler's own lines have GCC's shape."""
+
+from knowledge.errors.rules import Rule, Toolchain, wrapper
+
+TOOLCHAIN = Toolchain(
+    "swift",
+    lines=[
+        Rule("❌", r"❌\s+\S+:\d+(?::\d+)?: (?P<what>.+)", tool="xcode"),
+        Rule("fatal error: ", r"\.swift:\d+: Fatal error: (?P<what>.+)"),
+        Rule(
+            "xcodebuild: error|xcrun: error|xcode-select: error",
+            r"(?:xcodebuild|xcrun|xcode-select): error: (?P<what>.+)",
+            tool="xcode",
+        ),
+        Rule("xctassert", r"(?P<what>XCTAssert\w* failed.*)", weight=0.05, tool="xctest"),
+    ],
+    phrases=[
+        Rule("no such module", r"(?P<what>[Nn]o such module '(?P<name>\w+)')"),
+        Rule(" in scope", r"(?P<what>cannot find (?:type )?'(?P<name>\w+)' in scope)"),
+        wrapper(
+            "failed **|nonzero exit code|build commands failed|testing failed|fatalerror",
+            r"(?:BUILD|TEST|ARCHIVE) FAILED \*\*|failed with a nonzero exit code|following build commands failed|^Testing failed:|^fatalError$",
+            tool="xcode",
+        ),
+    ],
+)

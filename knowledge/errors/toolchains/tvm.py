@@ -1,0 +1,103 @@
+"""Apache TVM, and the checks of the dmlc and glog libraries that it shares with other projects."""
+
+import re
+
+from knowledge.errors.paste import Paste
+from knowledge.errors.prose import is_personal
+from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, harmless, wrapper
+
+_FRAME = r"\s*(?:\[bt\] \(\d+\)|Stack trace(?::| returned)|\d+: (?:0x|_Z|\S+::|TVM|\w+ \S*::)|at \S+:\d+$)"
+_SOURCE = r"(?:\[[\d:]+\] )?\S+\.(?:cc|h|cpp|cu|mm):\d+: "
+_CHECK = r"Check failed: (?P<condition>.*)"
+_VALUES = r"\s*\([^()]{0,80}(?:\([^()]{0,80}\)[^()]{0,80})? vs\. [^()]{0,80}(?:\([^()]{0,80}\))?\)"
+
+
+def _check(finding: Finding, match: re.Match[str], paste: Paste) -> None:
+    """CHECK and ICHECK word the same test differently, and the wording has changed between releases."""
+    said = compiled(_VALUES).sub("", match["condition"])
+    said = compiled(r"^\((.*?)\) is false:?").sub(r"\1:", said)
+    if compiled(r"(?:false|0)\s*:?\s*(?:$|\[[\d:]+\]|\S+:\d+:$)").match(said):
+        finding.role = "wrapper"
+    finding.statement = f"Check failed: {said}"
+    finding.last = paste.run_end(finding.at, compiled(_FRAME), 80)
+    finding.first = paste.run_end(
+        finding.at, compiled(r"\s*(?:-{5,}|-- *$|An (?:internal )?(?:error|invariant)|For more info)"), -5
+    )
+    if not paste.find(compiled(r"(?i)tvm|\[bt\]"), finding.at + 12, -24) and "tvm" not in match.string.lower():
+        finding.tool = "tvm" if finding.first < finding.at or "InternalError" in match.string else "check"
+
+
+def _raised(finding: Finding, _: re.Match[str], paste: Paste) -> None:
+    said = compiled(rf"^(?:\w+Error: |{_SOURCE})+").sub("", finding.statement + " ").strip()
+    finding.statement = said
+    if not said or compiled(r"Traceback \(most|TVMCall CFunc Error").match(said):
+        finding.role, finding.statement = "wrapper", ""
+    finding.last = paste.run_end(finding.at, compiled(_FRAME), 80)
+
+
+def _script_diagnostic(finding: Finding, _: re.Match[str], paste: Paste) -> None:
+    """TVMScript prints its message above an arrow to the Python source."""
+    above = paste.find(compiled(r"^\s*error: (.+)"), finding.at, -3)
+    finding.last = paste.run_end(finding.at, compiled(r"\s*\d* *\|"), 20)
+    finding.score = 0
+    if above:
+        finding.at, finding.first, finding.statement, finding.score = above[0], above[0], above[1][1], 0.97
+
+
+def _in_ir(finding: Finding, match: re.Match[str], _: Paste) -> None:
+    if not is_personal(match.string):
+        finding.quote = match.string[match.start() :]
+
+
+def _mark_masking_errors(findings: list[Finding], paste: Paste) -> None:
+    """An exception raised while TVM's own error was being carried into Python only hides it."""
+    for finding in findings:
+        if (
+            finding.tool == "python"
+            and finding.code == "AttributeError"
+            and "in get_last_ffi_error" in paste[finding.first]
+        ):
+            finding.role = "follow-on"
+
+
+TOOLCHAIN = Toolchain(
+    "tvm",
+    review=_mark_masking_errors,
+    lines=[
+        harmless("[bt] (|tvm::|tvmfunccall", r"^(?:\[bt\] \(\d+\)|\d+: )(?!.*Check failed)"),
+        harmless(
+            "execution of tvm|errors.html|invariant was violated",
+            r"An error occurred during the execution of TVM\.?$|please see: \S+errors\.html$|internal invariant was violated during the execution of TVM",
+        ),
+        Rule(
+            "conflicts",
+            r"(?:in particular )?dimension \d+ conflicts:? \S+ does not match [^\s;.]+",
+            says="dimension conflicts: does not match",
+            score=0.98,
+            refine=_in_ir,
+        ),
+        Rule("check failed: ", _CHECK, score=0.98, refine=_check),
+        Rule("unable to unify", r"unable to unify: .+", says="unable to unify tensor types", score=0.96, refine=_in_ir),
+        Rule(
+            "tvmerror|tvm.error.|nnvmerror|internalerror|diagnosticerror|opnotimplemented|scheduleerror",
+            r"(?:\btvm\.error\.(?P<code>\w+)|\b(?P<code_2>TVMError|NNVMError|OpNotImplemented|ScheduleError)):(?P<what>.*)",
+            refine=_raised,
+        ),
+        Rule("--> ", r"^--> (?:\S+\.py|<\w+>):\d+:\d+$", refine=_script_diagnostic),
+    ],
+    phrases=[
+        Rule(
+            "not supported for frontend|supported in frontend|operators are not",
+            r"(?P<what>(?:The following operators are not (?:supported|implemented)[\w ]*|Operator (?P<name>\S+) is not supported)\b.*)",
+        ),
+        Rule(
+            "relay type checker",
+            r"(?P<what>The Relay type checker is unable to show the following types match)",
+            weight=-0.05,
+        ),
+        wrapper(
+            "error(s) have occurred|one or more error diagnostics|error during compile|an internal invariant",
+            r"Error\(s\) have occurred|one or more error diagnostics were emitted|^Error during compile \w+",
+        ),
+    ],
+)
