@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from knowledge.markup.drafts import fenced
+
 _LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,15}")
 
 
@@ -54,3 +56,15 @@ def _opening(line: str) -> tuple[str, str, str, str] | None:
     if "```" in after or (before.strip() and not before.rstrip().endswith(":")):
         return None
     return before.rstrip(), "" if before.strip() else before, fence + rest[: len(rest) - len(after)], after.strip()
+
+
+def chat_to_draft(text: str, *, languages: bool = False) -> str:
+    """In a chat, three backticks open and close code anywhere in a line. Discord's may name a language; Slack's not."""
+    parts = []
+    for position, part in enumerate(text.split("```")):
+        if position % 2 == 0:
+            parts.append(part.strip())
+            continue
+        first, _, rest = part.partition("\n")
+        parts.append(fenced(rest, first) if languages and rest.strip() and _LANGUAGE.fullmatch(first) else fenced(part))
+    return "\n\n".join(filter(None, parts))

@@ -19,8 +19,8 @@ _QUOTE_LINE = re.compile(r"^ {0,3}>", re.MULTILINE)
 _MARKS = re.compile(r" {0,3}(?:> ?)+")
 _ONE_MARK = re.compile(r" {0,3}> ?")
 _WROTE = re.compile(
-    r"(?:\b(?:wrote|writes|schrieb\b.{0,150}|a écrit|escribió|escreveu|ha scritto|schreef\b.{0,150}|napisał\S*|skrev\b.{0,150}"
-    r"|пишет|написал\S*)|写道|작성|\d:\d\d.{0,100}@.{0,60}>) ?[:：]$"
+    r"(?:\b(?:wrote|writes|schrieb\b.{0,150}|a écrit|escribió|escreveu|ha scritto"
+    r"|schreef\b.{0,150}|napisał\S*|skrev\b.{0,150}|пишет|написал\S*)|写道|작성|\d:\d\d.{0,100}(?:@.{0,60}>|\[address\])) ?[:：]$"
 )
 _WROTE_START = re.compile(r"(?:On|Am|Le|El|Em|Il|Op|Den) .*\d")
 _ORIGINAL_MESSAGE = re.compile(
@@ -34,20 +34,23 @@ _NOT_COMPARED = re.compile(rb"https?://[^\s)>]+|\xe2\x80.|\[image\]")
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 
-def drop_quotes(posts: Iterable[Post]) -> tuple[Post, ...]:
-    """The posts of one thread, in order, with drafts for bodies. A dropped quote sets a missing `reply_to`."""
+def drop_quotes(posts: Iterable[Post], *, mailed: bool = False, starts_midway: bool = False) -> tuple[Post, ...]:
+    """The posts of one thread, in order, with drafts for bodies. A dropped quote sets a missing `reply_to`.
+
+    In a mailed reply, ">" means a quote even if its source is not at hand, unless the text introduces it as a paste.
+    """
     earlier = _Earlier()
     for post in posts:
-        body, source = _settle(post.body, earlier if earlier.posts else None)
+        body, source = _settle(post.body, earlier if earlier.posts or starts_midway else None, mailed)
         if body != post.body:
             post = replace(post, body=body, reply_to=post.reply_to or source)
         earlier.posts.append(post)
     return tuple(earlier.posts)
 
 
-def without_quotes(draft: str, *, is_reply: bool = False) -> str:
-    """For a post whose thread is not at hand. A reply loses the quotes that name their author."""
-    return _settle(draft, _Earlier() if is_reply else None)[0]
+def without_quotes(draft: str) -> str:
+    """For a post with nothing before it: its block quotes are pastes."""
+    return _settle(draft, None)[0]
 
 
 def letters(text: str) -> bytes:
@@ -76,7 +79,7 @@ class _Earlier:
         return None
 
 
-def _settle(draft: str, earlier: _Earlier | None) -> tuple[str, int | None]:
+def _settle(draft: str, earlier: _Earlier | None, mailed: bool = False) -> tuple[str, int | None]:
     if earlier is not None and _may_hold_mail(draft) and (tail := _ORIGINAL_MESSAGE.search(draft)):
         own_words = draft[: tail.start()]
         if own_words.strip() and own_words.count("```") % 2 == 0:
@@ -86,13 +89,16 @@ def _settle(draft: str, earlier: _Earlier | None) -> tuple[str, int | None]:
     kept: list[str] = []
     source, tried = None, 0
     for is_quote, lines in _blocks(draft):
-        if not is_quote or all(line.startswith(">>>") for line in lines):  # Python's prompt
+        if not is_quote or _is_python_prompt(lines):
             kept += lines
             continue
         tried += 1
         if earlier is not None:
             found = earlier.source_of(lines) if tried <= _QUOTES_TRIED else None
-            if _pop_attribution(kept) or found is not None:
+            # An answer between the lines has one "Ada wrote:" for all its quotes.
+            attributed = _pop_attribution(kept) or _pop_attribution([_unmarked(line) for line in lines[:1]])
+            mailed = mailed or attributed
+            if attributed or found is not None or (mailed and not _is_introduced(kept)):
                 source = source or found
                 kept.append("")
                 continue
@@ -115,6 +121,16 @@ def _blocks(draft: str) -> Iterator[tuple[bool, list[str]]]:
                 yield is_quote, list(lines)
 
 
+def _is_python_prompt(lines: list[str]) -> bool:
+    """Rather than a quote three levels deep."""
+    return all(line.startswith(">>>") for line in lines) and not any(line.startswith(">>>>") for line in lines)
+
+
+def _is_introduced(kept: list[str]) -> bool:
+    """As by "Now I get this:"."""
+    return next((line.rstrip().endswith(":") for line in reversed(kept[-2:]) if line.strip()), False)
+
+
 def _unmarked(line: str) -> str:
     marks = (_ONE_MARK if ">>> " in line[:8] else _MARKS).match(line)
     return line[marks.end() :] if marks else line
@@ -130,7 +146,9 @@ def _pop_attribution(kept: list[str]) -> bool:
     if end > 1 and not _WROTE_START.match(line) and _WROTE_START.match(kept[end - 2]):
         line, end = f"{kept[end - 2]} {line}", end - 1
     # "The compiler wrote:" and "I wrote:" introduce a paste. A mail program adds a date, an address or only a name.
-    names_author = re.search(r"\d|@", line) or re.fullmatch(r"(?!(?:I|It|We)\b)\S+(?: [A-Z]\S*){0,3} wrote:", line)
+    names_author = re.search(r"\d|@|\[address\]", line) or re.fullmatch(
+        r"(?!(?:I|It|We)\b)\S+(?: [A-Z]\S*){0,3} wrote:", line
+    )
     if not (names_author and _WROTE.search(line[-250:])):
         return False
     del kept[end - 1 :]

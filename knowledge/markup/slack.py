@@ -1,23 +1,23 @@
 """Slack's message text to what its author typed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable
 
 _MARKUP = re.compile(r"<([^<>|\n]+)(?:\|([^<>\n]*))?>")
 
 
-def slack_to_plain(text: str, names: Mapping[str, str] | None = None) -> str:
-    """Unwraps links and mentions, then decodes the three entities. `names` maps user and channel ids to names.
+def slack_to_plain(text: str, name_of: Callable[[str], str | None] = lambda identifier: None) -> str:
+    """Unwraps links and mentions, then decodes the three entities. `name_of` looks up a user or channel id.
 
     The order matters: decoding first would turn `vector&lt;int&gt;` into markup.
     """
-    unwrapped = _MARKUP.sub(lambda found: _unwrap(found[1], found[2], names or {}), text)
+    unwrapped = _MARKUP.sub(lambda found: _unwrap(found[1], found[2], name_of), text)
     return unwrapped.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
-def _unwrap(target: str, label: str | None, names: Mapping[str, str]) -> str:
+def _unwrap(target: str, label: str | None, name_of: Callable[[str], str | None]) -> str:
     if target[0] in "@#":
-        return target[0] + (label or names.get(target[1:], target[1:]))
+        return target[0] + (label or name_of(target[1:]) or target[1:])
     if target[0] == "!":
         return label or "@" + target[1:].partition("^")[0]
     if not re.match(r"[a-z][a-z0-9+.-]*:(?!:)", target):

@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TextIO
 
-from knowledge.decoding import open_text
+from knowledge.decoding import decode_text, open_text
 from knowledge.sources.limits import MAX_PACKING_DEPTH, MAX_UNPACK_RATIO, MEGABYTE, UNPACK_ALLOWANCE
 from knowledge.sources.model import Skipped
 from knowledge.threads import Thread
@@ -50,7 +50,7 @@ class Entry:
     @cached_property
     def head(self) -> str:
         """The start as text, with LF line ends and no leading blanks."""
-        return open_text(io.BufferedReader(io.BytesIO(self.start))).read().replace("\r\n", "\n").lstrip("\ufeff \t\r\n")
+        return decode_text(self.start).replace("\r\n", "\n").lstrip("\ufeff \t\r\n")
 
     def text(self) -> TextIO:
         return open_text(self.stream)
@@ -68,19 +68,24 @@ class PackingError(Exception):
 
 def files_under(path: Path) -> Iterator[Path | OSError]:
     """In a fixed order. Links to folders are not followed, and hidden files are left out."""
-    if not path.is_dir():
+    if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         yield path
         return
     errors: list[OSError] = []
     for folder, folders, names in os.walk(path, onerror=errors.append):
         folders[:] = sorted(name for name in folders if not _is_clutter(name) or _is_maildir(Path(folder, name)))
         files = (Path(folder, name) for name in sorted(names) if not _is_clutter(name))
-        yield from (file for file in files if file.is_file() or not file.exists())
+        yield from (file for file in files if os.path.isfile(file) or not os.path.exists(file))  # noqa: PTH110, PTH113
     yield from errors
 
 
+def printable(name: str) -> str:
+    """A file's name may hold control codes, or bytes that are no text at all."""
+    return name if name.isprintable() else "".join(char if char.isprintable() else "?" for char in name)
+
+
 def _is_maildir(folder: Path) -> bool:
-    return os.path.isdir(folder / "cur")  # noqa: PTH112 - unlike Path.is_dir, it never raises
+    return os.path.isdir(folder / "cur")  # noqa: PTH112
 
 
 def _is_clutter(name: str) -> bool:
@@ -98,11 +103,11 @@ class Unpacker:
 
     def read(self, named: bool) -> Items:
         """Raises OSError if the file cannot be opened."""
-        place = str(self._path)
+        place, path = printable(str(self._path)), printable(self._path.absolute().as_posix())
         with self._path.open("rb") as file:
             self._size = os.fstat(file.fileno()).st_size
             try:
-                yield from self._open(_Layer(file, place, self._consume), self._path.absolute().as_posix(), 0, named)
+                yield from self._open(_Layer(file, place, self._consume), path, 0, named)
             except PackingError as error:
                 yield error.skipped
         self._consume(max(self._size - self._consumed, 0))
@@ -119,7 +124,7 @@ class Unpacker:
                 f"It unpacks to more than {UNPACK_ALLOWANCE // MEGABYTE} MB plus {MAX_UNPACK_RATIO} times its size. "
                 "If you trust it, unpack it yourself and import the result."
             )
-            raise PackingError(str(self._path), "unpacks too large", detail)
+            raise PackingError(printable(str(self._path)), "unpacks too large", detail)
 
     def _open(self, layer: "_Layer", path: str, depth: int, named: bool = False) -> Items:
         place = layer.place
@@ -163,7 +168,7 @@ class Unpacker:
                 count = self._count_unpacked if member.issparse() else None
                 yield from self._member(content, member.name, place, path, depth, count, damage_spreads=True)
             elif member.issym() or member.islnk():
-                yield Skipped(place=f"{place}: {member.name}", reason="link in an archive", broken=False)
+                yield Skipped(place=f"{place}: {printable(member.name)}", reason="link in an archive", broken=False)
         while stream.read(HEAD_SIZE):  # The checksum of the compressed stream comes last.
             pass
         if archive.fileobj.tell() < archive.offset + tarfile.BLOCKSIZE:
@@ -179,7 +184,7 @@ class Unpacker:
                 if member.is_dir():
                     continue
                 try:
-                    with _unpacking(f"{place}: {member.filename}"):
+                    with _unpacking(f"{place}: {printable(member.filename)}"):
                         content = archive.open(member)
                 except PackingError as error:
                     yield error.skipped
@@ -197,6 +202,7 @@ class Unpacker:
         count: Callable[[int], None] | None,
         damage_spreads: bool = False,
     ) -> Items:
+        name = printable(name)
         place = f"{archive}: {name}"
         parts = [part for part in name.replace("\\", "/").split("/") if part != "."]
         if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):

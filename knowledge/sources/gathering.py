@@ -28,3 +28,28 @@ class Gatherer(ABC):
     def close(self) -> None:
         for spool in self._spools:
             spool.close()
+
+
+G = TypeVar("G", bound=Gatherer)
+
+
+class Gatherers:
+    """One of each kind that an import has needed."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
+        self._by_kind: dict[type[Gatherer], Any] = {}
+
+    def get(self, kind: type[G]) -> G:
+        if kind not in self._by_kind:
+            self._by_kind[kind] = kind(self.options)
+        gatherer: G = self._by_kind[kind]
+        return gatherer
+
+    def finish(self) -> Iterator[Thread | Skipped]:
+        for gatherer in self._by_kind.values():
+            yield from gatherer.finish()
+
+    def close(self) -> None:
+        for gatherer in self._by_kind.values():
+            gatherer.close()

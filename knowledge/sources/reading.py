@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from knowledge.sources.containers import Unpacker, files_under
-from knowledge.sources.detecting import Formats
+from knowledge.sources.containers import Entry, Unpacker, files_under, printable
+from knowledge.sources.detecting import read_entry
+from knowledge.sources.gathering import Gatherers
 from knowledge.sources.model import ReadOptions, Skipped
 from knowledge.threads import Thread
 
@@ -24,8 +25,8 @@ def read_paths(
     Bad input is yielded as `Skipped`, never raised. `on_bytes` gets increments that add up to `size_on_disk`.
     """
     wanted = {tag.casefold() for tag in options.tags}
-    with closing(Formats(options)) as formats:
-        for item in _read(paths, formats, on_bytes or (lambda count: None)):
+    with closing(Gatherers(options)) as gatherers:
+        for item in _read(paths, gatherers, on_bytes or (lambda count: None)):
             if wanted and isinstance(item, Thread) and wanted.isdisjoint(tag.casefold() for tag in item.tags):
                 yield Skipped(place=item.url or item.title, reason="other tags", broken=False)
             else:
@@ -41,27 +42,40 @@ def size_on_disk(path: Path) -> int:
     return total
 
 
-def _read(paths: Iterable[Path], formats: Formats, on_bytes: OnBytes) -> Iterator[Thread | Skipped]:
+def _read(paths: Iterable[Path], gatherers: Gatherers, on_bytes: OnBytes) -> Iterator[Thread | Skipped]:
     for path in paths:
-        seen_before, said = formats.files_seen, False
-        for item in _read_files(path, formats, on_bytes):
-            said = True
-            yield item
-        if not said and formats.files_seen == seen_before:
-            yield Skipped(place=str(path), reason="empty", detail="There are no files in it.")
-    yield from formats.finish()
+        yield from _read_path(path, gatherers, on_bytes)
+    yield from gatherers.finish()
 
 
-def _read_files(path: Path, formats: Formats, on_bytes: OnBytes) -> Iterator[Thread | Skipped]:
+def _read_path(path: Path, gatherers: Gatherers, on_bytes: OnBytes) -> Iterator[Thread | Skipped]:
+    is_empty = True
+
+    def read(entry: Entry) -> Iterator[Thread | Skipped]:
+        nonlocal is_empty
+        is_empty = False
+        return read_entry(entry, gatherers)
+
     for file in files_under(path):
-        try:
-            if isinstance(file, OSError):
-                raise file
-            yield from Unpacker(file, formats.read, on_bytes).read(named=file == path)
-        except FileNotFoundError as error:
-            yield Skipped(
-                place=str(error.filename or file), reason="not found", detail="There is no such file or folder."
-            )
-        except OSError as error:
-            detail = f"It cannot be read: {(error.strerror or str(error)).lower()}."
-            yield Skipped(place=str(error.filename or file), reason="unreadable", detail=detail)
+        for item in [_unreadable(file, path)] if isinstance(file, OSError) else _read_file(file, path, read, on_bytes):
+            is_empty = False
+            yield item
+    if is_empty:
+        yield Skipped(place=printable(str(path)), reason="empty", detail="There are no files in it.")
+
+
+def _read_file(
+    file: Path, named: Path, read: Callable[[Entry], Iterator[Thread | Skipped]], on_bytes: OnBytes
+) -> Iterator[Thread | Skipped]:
+    try:
+        yield from Unpacker(file, read, on_bytes).read(named=file == named)
+    except OSError as error:
+        yield _unreadable(error, file)
+
+
+def _unreadable(error: OSError, path: Path) -> Skipped:
+    place = printable(str(error.filename or path))
+    if isinstance(error, FileNotFoundError):
+        return Skipped(place=place, reason="not found", detail="There is no such file or folder.")
+    detail = f"It cannot be read: {(error.strerror or str(error)).lower()}."
+    return Skipped(place=place, reason="unreadable", detail=detail)

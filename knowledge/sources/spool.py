@@ -36,5 +36,8 @@ class Spool(Generic[T]):
         for (group,) in self._database.execute("SELECT DISTINCT grp FROM spool ORDER BY grp"):
             yield group
 
+    def clear(self) -> None:
+        self._database.execute("DELETE FROM spool")
+
     def close(self) -> None:
         self._database.close()

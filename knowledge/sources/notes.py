@@ -1,0 +1,146 @@
+"""A maintainer's known errors and fixes, in Markdown: one note a file, or one under each heading."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from knowledge.addresses import is_web_address
+from knowledge.dates import parse_date
+from knowledge.markup import to_body
+from knowledge.markup.drafts import fenced
+from knowledge.markup.fences import split_fences
+from knowledge.sources.model import Skipped
+from knowledge.sources.records import digest, error_title, one_line, title_from
+from knowledge.threads import Post, Thread
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n((?:.*\n){0,50}?)---[ \t]*\n")
+_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_ROLE = re.compile(
+    r"(?:#{1,6} +|\*\*)?(?:the )?(?:(?P<error>error(?: message)?|problem|symptom)|(?P<cause>cause|why)"
+    r"|(?P<fix>fix|solution|workaround|resolution|answer|how to fix(?: it)?))s?"
+    r"(?:(?:\*\*)? *$|:(?:\*\*)? *|\*\*: *)",
+    re.I,
+)
+_HOW_TO = 'Put the error in a code block and the fix below it, or use the headings "Error" and "Fix".'
+
+
+class _Block(NamedTuple):
+    """A line of prose, or a whole code block."""
+
+    text: str
+    level: int = 0  # of a heading that is not a role
+    role: str | None = None
+    is_code: bool = False
+
+
+class _Note(NamedTuple):
+    title: str
+    error: str
+    fix: str
+
+
+def read_notes(text: str, name: str, place: str) -> Iterator[Thread | Skipped]:
+    text = text.lstrip()
+    front = _FRONT_MATTER.match(text)
+    fields = _fields(front[1]) if front else {}
+    blocks = list(_blocks(text[front.end() :] if front else text))
+    several = _several(blocks)
+    notes = several or list(filter(None, [_note(blocks, fields.get("title"))]))
+    if not notes:
+        is_readme = name.lower().startswith(("readme", "index", "license", "licence"))
+        yield Skipped(place=place, reason="note without an error", detail=_HOW_TO, broken=not is_readme)
+    for note in notes:
+        if note.fix:
+            yield _thread(note, fields, name, is_section=bool(several))
+        else:
+            yield Skipped(place=f"{place}, {note.title!r}", reason="note without a fix", detail=_HOW_TO)
+
+
+def _fields(front_matter: str) -> dict[str, str]:
+    """The flat `name: value` lines. A list may be inline or on lines of its own."""
+    lines = re.sub(r"\n *- +", ", ", front_matter).split("\n")
+    pairs = (line.partition(":") for line in lines)
+    return {name.strip().lower(): re.sub(r"^([\"'])(.*)\1$", r"\2", value.strip()) for name, _, value in pairs}
+
+
+def _blocks(text: str) -> Iterator[_Block]:
+    for piece in split_fences(text):
+        if piece.language is not None:
+            yield _Block(fenced(piece.text, piece.language), is_code=True)
+            continue
+        for line in piece.text.split("\n"):
+            # A bare "Error: ..." is the error itself. As a label it needs the marks of a heading or of bold.
+            if (role := _ROLE.match(line)) and (line[0] in "#*" or role["fix"]):
+                yield _Block(line[role.end() :], role=role.lastgroup)
+            else:
+                heading = _HEADING.match(line)
+                yield _Block(line, level=len(heading[1]) if heading else 0)
+
+
+def _several(blocks: list[_Block]) -> list[_Note]:
+    """The notes of a troubleshooting page: the level of headings with the most errors under it, if that is several."""
+    best: list[_Note] = []
+    for level in sorted({block.level for block in blocks} - {0}):
+        starts = [at for at, block in enumerate(blocks) if 0 < block.level <= level]
+        sections = (blocks[start:end] for start, end in zip(starts, [*starts[1:], len(blocks)], strict=True))
+        notes = [note for section in sections if (note := _note(section, None, must_show_error=True))]
+        if len(notes) > max(len(best), 1):
+            best = notes
+    return best
+
+
+def _note(blocks: list[_Block], title: str | None, must_show_error: bool = False) -> _Note | None:
+    first = next((at for at, block in enumerate(blocks) if block.text.strip() or block.role), 0)
+    if blocks and blocks[first].level:
+        title, blocks = title or blocks[first].text.strip("# "), blocks[first + 1 :]
+    split = next((at for at, block in enumerate(blocks) if block.role in ("cause", "fix")), None)
+    if split is None:
+        code = [at for at, block in enumerate(blocks) if block.is_code]
+        split = next((at + 1 for at in code if error_title(blocks[at].text)), None)
+        if split is None and code and any(block.role == "error" for block in blocks):
+            split = code[0] + 1
+        if split is None:
+            split = _after_unfenced_error(blocks, title, must_show_error)
+        if split is None:
+            return None
+    error, fix = (
+        to_body("\n".join(block.text for block in part), "markdown") for part in (blocks[:split], blocks[split:])
+    )
+    if not error and not title:
+        return None
+    return _Note(one_line(to_body(title, "markdown")) if title else title_from(error), error or str(title), fix)
+
+
+def _after_unfenced_error(blocks: list[_Block], title: str | None, must_show_error: bool) -> int | None:
+    """The error is the heading, or stands in the prose or an indented block."""
+    if title and error_title(title.replace("`", "")):
+        return 0
+    if must_show_error:
+        return None
+    from knowledge.errors import read_errors
+
+    lines = ["" if block.is_code else block.text for block in blocks]
+    if not (errors := read_errors("\n".join(lines))):
+        return None
+    return next((at for at in range(errors[0].line, len(lines)) if not lines[at].strip()), len(lines))
+
+
+def _thread(note: _Note, fields: dict[str, str], name: str, is_section: bool) -> Thread:
+    url = fields.get("url") if is_web_address(fields.get("url")) else None
+    identity = fields.get("id") or f"{name.rpartition('.')[0] or name}:{digest(note.title)[:8]}"
+    if is_section:
+        anchor = re.sub(r"[^\w -]", "", note.title.lower()).replace(" ", "-")
+        url = url and f"{url.partition('#')[0]}#{anchor}"
+        identity = f"{identity}#{anchor}" if fields.get("id") else identity
+    author, written = fields.get("author") or None, parse_date(fields.get("date"))
+    return Thread(
+        id=f"note:{identity}",
+        kind="note",
+        url=url,
+        title=note.title,
+        tags=tuple(filter(None, (tag.strip("[]'\" ") for tag in fields.get("tags", "").split(",")))),
+        posts=(
+            Post(number=1, body=note.error, author=author, created_at=written, url=url),
+            Post(number=2, body=note.fix, author=author, created_at=written, url=url, accepted=True, staff=True),
+        ),
+    )
