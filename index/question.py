@@ -18,6 +18,7 @@ class AskedError:
     found: FoundError
     terms: list[str]  # of the signature
     wording: list[str]  # of the message as it was printed
+    core: list[str]  # the part of the wording that the signature keeps
     names: list[str]  # the terms of its names
 
 
@@ -38,10 +39,10 @@ class Question:
 
 
 def _asked(error: FoundError) -> AskedError:
-    names = terms_of(" ".join(error.names))
-    return AskedError(
-        error, terms_with_folders(error.signature), terms_of(error.message[:1000])[:_MESSAGE_TERMS], names
-    )
+    terms = terms_with_folders(error.signature)
+    wording = terms_of(error.message[:1000])
+    core = [term for term in wording if term in terms] or terms
+    return AskedError(error, terms, wording[:_MESSAGE_TERMS], core[:_MESSAGE_TERMS], terms_of(" ".join(error.names)))
 
 
 def read_question(text: str, encoder: Encoder) -> Question:

@@ -1,0 +1,58 @@
+"""Draws an answer in the terminal, in the same words as the bots use."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+
+import click
+
+from bot.cli.terminal import plain
+from bot.replies import reply_to
+from bot.replies.model import Block, Code, Line, Link, Mono, Quote, Span
+from index.results import Answer
+
+_WIDEST = 100
+_SMALLEST_SHOWN = 0.05
+
+
+def _span(span: Span) -> str:
+    if isinstance(span, Mono):
+        return f"`{span.text}`"
+    return f"{span.text} <{span.url}>" if isinstance(span, Link) and span.text != span.url else span.text
+
+
+def _line(line: Line, width: int) -> Iterator[str]:
+    indents = ("- ", "  ") if line.style == "item" else ("", "")
+    text = plain("".join(map(_span, line.spans)))
+    strong = any(getattr(span, "strong", False) for span in line.spans)
+    wrapper = textwrap.TextWrapper(width, *indents, break_long_words=False, break_on_hyphens=False)
+    for row in wrapper.wrap(text) or [""]:
+        yield click.style(row, bold=strong, dim=line.style == "small")
+
+
+def _block(block: Block, width: int) -> Iterator[str]:
+    if isinstance(block, Quote):
+        yield from (f"| {row}" for part in block.parts for row in _block(part, width - 2))
+    elif isinstance(block, Code):
+        yield from (click.style(f"    {row}", fg="cyan") for row in plain(block.text).splitlines())
+    else:
+        yield from _line(block, width)
+
+
+def _explanation(answer: Answer) -> Iterator[str]:
+    yield f"\nVerdict: {answer.verdict} ({answer.reason}). Below each match: what each part added, in log-odds."
+    for place, match in enumerate(answer.matches, 1):
+        yield f"{place:>2}. {match.title}  {match.url or ''}".rstrip()
+        yield f"    confidence {match.confidence:.2f}, same problem {match.same_problem:.2f}"
+        weights = sorted(match.reasons.items(), key=lambda item: -abs(item[1]))
+        yield "    " + ", ".join(f"{part} {weight:+.1f}" for part, weight in weights if abs(weight) >= _SMALLEST_SHOWN)
+
+
+def print_answer(answer: Answer, *, explain: bool) -> None:
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    if answer.errors:
+        click.echo(f"The error, on line {answer.errors[0].line}:")
+    for block in reply_to(answer).blocks:
+        click.echo("\n".join(_block(block, width)))
+    if explain:
+        click.echo(plain("\n".join(_explanation(answer))))

@@ -1,0 +1,52 @@
+#!/usr/bin/env python3
+"""Runs seenit from a clone, setting up .venv the first time.
+
+python3 run.py ask --file examples/link-error.log    any seenit command
+python3 run.py test                                  the tests; further arguments go to pytest
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+LOCK = ROOT / "requirements-dev.txt"
+
+
+def set_up(extras: str) -> None:
+    """Installs again only when the declared dependencies have changed."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes()).hexdigest()
+    stamp = ENVIRONMENT / f"installed{extras}"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Setting up .venv. This takes a minute or two, once.", file=sys.stderr)
+    if not any(PROGRAMS.glob("pip*")):
+        venv.create(ENVIRONMENT, with_pip=True)
+    install = [str(PROGRAMS / "python"), "-m", "pip", "install", "-q", "-c", LOCK.name, "-e", f".{extras}"]
+    if subprocess.call(install, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+        sys.exit("The install failed. Mend what pip says above, and run the command again.")
+    stamp.write_text(wanted)
+
+
+def main(arguments: list) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036  # this file is what an older Python meets first
+        sys.exit(f"seenit needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    if arguments[:1] == ["test"]:
+        set_up("[dev]")
+        os.chdir(ROOT)
+        command = [str(PROGRAMS / "python"), "-m", "pytest", *arguments[1:]]
+    else:
+        set_up("")
+        command = [str(PROGRAMS / "seenit"), *arguments]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,128 @@
+import sqlite3
+
+import pytest
+from msgspec.structs import replace
+
+from knowledge.problems import SeenitError
+from knowledge.store import Store, database
+from knowledge.store.threads import Outcome
+from knowledge.threads import Thread
+from tests.samples import FORUM, SITE, make_thread
+
+LINK_FAILS = FORUM[0]
+
+
+@pytest.fixture
+def store(tmp_path):
+    opened = Store(tmp_path / "store.sqlite")
+    opened.threads.put(FORUM)
+    yield opened
+    opened.close()
+
+
+def accepted(store, key=LINK_FAILS.key):
+    return [post.number for post in store.threads.get(key).posts if post.accepted]
+
+
+def test_threads_come_back_as_they_went_in(store):
+    assert tuple(store.threads) == FORUM
+
+
+def test_storing_twice_changes_nothing(store):
+    revision = store.threads.revision
+    assert set(store.threads.put(FORUM)) == {Outcome.UNCHANGED}
+    assert store.threads.revision == revision
+
+
+def test_changes_list_edits_and_removals_in_order(store):
+    revision = store.threads.revision
+    edited = replace(FORUM[1], title="Cannot build the packer on Debian")
+    store.threads.remove([LINK_FAILS.key])
+    store.threads.put([edited], SITE)
+    assert [change.thread for change in store.threads.changes(revision)] == [None, edited]
+
+
+def test_secrets_are_masked_before_they_are_stored(store):
+    token = "ghp_" + "a1B2" * 9
+    thread = make_thread(5, "Clone fails", f"git clone https://{token}@example.org/a.git")
+    store.threads.put([thread])
+    assert token not in store.threads.get(thread.key).posts[0].body
+
+
+def test_an_old_file_does_not_bring_back_what_the_forum_deleted(store):
+    store.threads.put([LINK_FAILS], SITE)
+    store.threads.remove([LINK_FAILS.key])
+    assert store.threads.put([LINK_FAILS]) == [Outcome.DELETED]
+    assert store.threads.put([LINK_FAILS], SITE) == [Outcome.ADDED]
+
+
+def test_a_mark_outlasts_a_sync_and_can_be_taken_back(store):
+    store.threads.mark_fix(LINK_FAILS.key, 2)
+    store.threads.put([replace(LINK_FAILS, title="Link fails again")], SITE)
+    assert accepted(store) == [2]
+    store.threads.mark_fix(LINK_FAILS.key, None)
+    assert accepted(store) == []
+    assert store.threads.get(LINK_FAILS.key).fix_rejected
+    store.threads.unmark(LINK_FAILS.key)
+    assert accepted(store) == [4]
+
+
+def test_a_post_that_is_not_there_cannot_be_marked(store):
+    with pytest.raises(SeenitError, match="no longer in the archive"):
+        store.threads.mark_fix(LINK_FAILS.key, 99)
+
+
+def test_a_forgotten_author_stays_out(store):
+    assert store.threads.forget_author("Helper812") == 1
+    store.threads.put([LINK_FAILS], SITE)
+    assert [post.number for post in store.threads.get(LINK_FAILS.key).posts] == [1, 3, 5]
+
+
+def test_a_forgotten_thread_stays_out(store):
+    store.threads.forget_thread(LINK_FAILS.key)
+    assert store.threads.put([LINK_FAILS], SITE) == [Outcome.FORGOTTEN]
+    assert store.threads.get(LINK_FAILS.key) is None
+
+
+def test_the_whole_thread_replaces_its_bare_title(store):
+    bare = Thread(id="list/1", title="Slow start", kind="title")
+    whole = make_thread(6, "Slow start", "It takes a minute to start.")
+    store.threads.put([bare, whole])
+    assert store.threads.put([bare]) == [Outcome.POORER]
+    assert [thread for thread in store.threads if thread.title == "Slow start"] == [whole]
+
+
+def test_a_batch_that_fails_leaves_nothing_behind(store):
+    with pytest.raises(KeyboardInterrupt), store.database.transaction():
+        store.threads.put([make_thread(7, "Half written", "text")])
+        raise KeyboardInterrupt
+    assert tuple(store.threads) == FORUM
+
+
+def test_an_older_store_is_migrated_with_its_threads(tmp_path, monkeypatch):
+    scripts = database.migrations()
+    with monkeypatch.context() as older:
+        older.setattr(database, "migrations", lambda: scripts[:1])
+        store = Store(tmp_path / "old.sqlite")
+        store.threads.put(FORUM)
+        store.close()
+    store = Store(tmp_path / "old.sqlite")
+    store.votes.cast("signature", LINK_FAILS.key, "voter", helpful=True)
+    assert (store.database.version, tuple(store.threads)) == (len(scripts), FORUM)
+
+
+def test_a_store_from_a_newer_version_is_refused_untouched(tmp_path):
+    file = tmp_path / "new.sqlite"
+    connection = sqlite3.connect(file)
+    connection.execute("PRAGMA user_version = 999")
+    connection.close()
+    before = file.read_bytes()
+    with pytest.raises(SeenitError, match=r"newer seenit.*Upgrade"):
+        Store(file)
+    assert file.read_bytes() == before
+
+
+def test_a_damaged_store_names_the_remedy(tmp_path):
+    (tmp_path / "bad.sqlite").write_text("not a database " * 100)
+    with pytest.raises(SeenitError, match="seenit restore"):
+        Store(tmp_path / "bad.sqlite")
