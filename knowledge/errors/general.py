@@ -73,6 +73,8 @@ def read_unknown(line: str, place: int, paste: Paste) -> Finding | None:
             return _led_in(body[inside.end() :], place)
         if level is None and not _GOOD_NEWS.search(body):
             statement = body[inside.end() :]
+            if not statement:
+                return None  # a heading
             return _levelled(statement if len(statement.split()) > 2 else body, 0.75, place, paste)
     if level == "warning":
         return _finding(body, place, 0.45 if _COMPLAINT.search(body) else 0.3, "warning") if " " in body else None

@@ -29,7 +29,7 @@ _LABELS = re.compile(
 _LEVEL = re.compile(
     rf"(?i:(?<![\w./\\-])(?:(?P<fatal>fatal|severe|emerg)|(?P<error>{ERROR_WORDS}|err|critical|crit)"
     r"|(?P<warning>warn|warning)|(?P<info>info|debug|trace|notice|note))(?![\w./\\-]))"
-    r"|(?:^|(?<=[\s\[]))(?:(?P<e>[EF])|(?P<w>W)|(?P<i>[IDV]))(?=[\s/\]]|: |\d{4} )|(?P<cross>[✖✗✘❌⨯])"
+    r"|(?:^|(?<=[\s\[]))(?:(?P<e>[EF])|(?P<w>W)|(?P<i>[IDV]))(?=[\s/\]]|:(?: |$)|\d{4} |$)|(?P<cross>[✖✗✘❌⨯])"
 )
 _LEVELS: dict[str | None, Level] = {
     "fatal": "fatal", "error": "error", "e": "error", "cross": "error",

@@ -25,8 +25,12 @@ _PLAIN_WORD = re.compile(r"[(\"'*_]?[^\W\d_]+(?:['-][^\W\d_]+)*[.,:;!?)\"'*_]{0,
 _MACHINE_START = re.compile(
     r"[$#%>] ?\S|//|/\*|--+ |\[ *\d|\S*[\\/]\S*:|\S+@\S+[:$]|File \"|Traceback |at \S+\(|In file incl|CMake (?:Error|Warning)"
     r"|Call Stack|During handling of|The above exception|[\w.]+(?:Error|Exception):|g?make(?:\[\d+\])?:|Scanning dep"
-    r"|[a-z][\w.+-]*: (?:error|fatal|warning|cannot)|(?:sudo|git|cd|pip3?|apt|apt-get|import|def|return|raise) "
+    r"|[a-z][\w.+-]*: (?:error|fatal|warning|cannot)|(?:sudo|python3?|git|cd|pip3?|apt|apt-get|import|def|return|raise) "
     r"|from \S+ import |compilation terminated|Undefined symbols|Checking |checking "
+)
+_TOOL_SENTENCE = re.compile(
+    r"(?:Linking|Building|Compiling|Generating|Collecting|Downloading|Performing) (?:C|CXX|\S*[./=]\S)|Built target "
+    r"|(?:running|creating|copying|writing|reading) \S+$|Could NOT |Failed to |['\"`]\S*(?:::|/)"
 )
 _CODE_END = re.compile(r"[;{}]$|\):$")
 _FORM = re.compile(
@@ -93,7 +97,11 @@ def _own_words(raw: str) -> str:
         return ""
     words = line.split()
     plain = sum(word.isalpha() or _PLAIN_WORD.fullmatch(word) is not None for word in words)
-    if plain < 2 or plain < 0.5 * len(words) or _CODE_END.search(line):
+    if not plain or plain < 0.5 * len(words) or _CODE_END.search(line):
         return ""
-    is_sentence = plain >= 0.75 * len(words) and not raw.startswith(("    ", "\t")) and ": " not in line
+    if is_personal(line):
+        return line
+    if _TOOL_SENTENCE.match(line):
+        return ""
+    is_sentence = plain >= max(2, 0.75 * len(words)) and not raw.startswith(("  ", "\t")) and ": " not in line
     return line if is_sentence or is_prose(line) else ""

@@ -43,12 +43,15 @@ _VARYING = re.compile(
     r"|0x[0-9a-f]+|(?=[a-f]*\d)[0-9a-f]{7,}|tmp\w{6,8}|cc\w{6}\.[os]"
 )
 _NUMBERED = frozenset({"code", "status", "error", "errno", "http"})
+_NEGATION = re.compile(r"\b([Cc]an(?:'t| not))\b|n't\b")
 _WIDTH = re.compile(r"\b(U?Int|Float)\((\d+)\)")
 
 
 def normal_form(statement: str) -> str:
     """Lower-case tokens, separated by spaces."""
     text = gist_of(statement)
+    if "n't" in text or "an not" in text:
+        text = _NEGATION.sub(lambda short: "cannot" if short[1] else " not", text)
     if "/" in text or "\\" in text:
         text = _PATH.sub(_file_that_matters, _URL.sub(r"\g<host>", _ASIDES.sub(" ", text)))
     text = without_template_arguments(demangled(_WIDTH.sub(r"\1\2", _ASIDES.sub(" ", text))))

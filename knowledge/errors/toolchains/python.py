@@ -59,7 +59,7 @@ def _complete(finding: Finding, paste: Paste) -> None:
     """Deal with a message that is only a heading, or that holds another traceback."""
     said = finding.statement.strip()
     if compiled(r"Traceback \(most|.{0,30}CFunc Error").match(said) or (
-        not said and "Traceback" in paste[finding.at + 1]
+        not said and compiled(r"Traceback|--").match(paste[finding.at + 1].strip())
     ):
         finding.role, finding.statement = "wrapper", ""
     elif not said or said.endswith(":"):
