@@ -17,6 +17,8 @@ def address_key(url: str) -> str:
     except ValueError:
         return url
     host, path = parts.netloc.lower().removeprefix("www."), parts.path.rstrip("/")
+    if host.endswith("slack.com") and path.startswith("/archives/"):
+        return f"slack.com{path}"  # an export does not name its workspace, and channel ids are unique anyway
     for pattern, template in _TOPIC_PATHS:
         if found := pattern.fullmatch(path):
             return host + found.expand(template).lower()

@@ -1,11 +1,17 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from bot.answering import Answerer
+from bot.archive import Archive
+from bot.cli.main import cli
 from bot.home import Home
+from bot.settings import Settings
+from tests.samples import FORUM
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -30,21 +36,26 @@ def home(tmp_path, monkeypatch):
     return Home(tmp_path / "home")
 
 
-@pytest.fixture
-def archive(home):
-    from bot.archive import Archive
-    from bot.settings import Settings
+@pytest.fixture(scope="session")
+def warm_archive(tmp_path_factory):
+    """Loads the model and embeds the built-in notes once for all tests."""
+    with Archive(Home(tmp_path_factory.mktemp("warm")), Settings()) as opened:
+        opened.notes()
+        yield opened
 
+
+@pytest.fixture
+def archive(home, warm_archive):
+    builtin = warm_archive.home.index_folder / "builtin"
+    shutil.copytree(builtin, home.index_folder / "builtin", dirs_exist_ok=True)
     with Archive(home, Settings()) as opened:
+        opened.encoder = warm_archive.encoder
         yield opened
 
 
 @pytest.fixture
 def answerer(archive):
     """Answers from the sample forum, through the real model and FAISS."""
-    from bot.answering import Answerer
-    from tests.samples import FORUM
-
     archive.store.threads.put(FORUM)
     archive.update_index()
     return Answerer(archive)
@@ -53,7 +64,6 @@ def answerer(archive):
 @pytest.fixture
 def seenit():
     """Runs a command as a user would, and fails on anything that would be a traceback."""
-    from bot.cli.main import cli
 
     def run(*arguments, stdin=None):
         return CliRunner().invoke(cli, [str(argument) for argument in arguments], stdin, catch_exceptions=False)

@@ -15,7 +15,6 @@ TEXTS = [
     "undefined reference to dlopen",
     "How do I change the icon of the window?",
     "the linker cannot find dlopen",
-    "",
 ]
 
 
