@@ -1,0 +1,29 @@
+"""seenit serve"""
+
+import os
+
+import click
+from msgspec.structs import replace
+
+from bot.archive import Archive
+from bot.home import Home
+from bot.serving.logs import set_up_logging
+from bot.serving.service import serve
+from bot.settings import load_settings
+
+
+@click.command("serve")
+@click.option("--host", help="Where the web page listens, in place of web.host.")
+@click.option("--port", type=click.IntRange(0, 65535), help="Its port, in place of web.port. 0 takes any free one.")
+@click.option("--log-format", type=click.Choice(["text", "json"]), help="In place of log.format.")
+def command(host: str | None, port: int | None, log_format: str | None) -> None:
+    """Run the Discord and Slack bots, the web page and the syncs, in one process.
+
+    A bot runs when its tokens are in the environment. SIGTERM or Ctrl-C lets the replies under way finish.
+    """
+    home = Home.from_environment()
+    settings = load_settings(home.settings_file)
+    web = replace(settings.web, host=host or settings.web.host, port=settings.web.port if port is None else port)
+    set_up_logging(log_format or settings.log.format, settings.log.level, os.environ)
+    with Archive(home, replace(settings, web=web)) as archive:
+        serve(archive)

@@ -1,0 +1,83 @@
+"""seenit sync"""
+
+import asyncio
+
+import click
+
+from bot.archive import Archive
+from bot.cli.opening import open_archive
+from bot.cli.terminal import plain, print_json, print_problem, progress_bar
+from bot.summary import ImportSummary
+from bot.sync.chats import chat_syncs
+from bot.sync.running import add_sources, sync_source
+from knowledge.problems import SeenitError
+from knowledge.sources.model import Skipped
+from knowledge.store.sources import Source, Sources
+
+
+class _Run:
+    """One source's failure does not stop the others."""
+
+    def __init__(self, archive: Archive, full: bool) -> None:
+        self._archive, self._full = archive, full
+        self.summary = ImportSummary()
+        self.chats: dict[str, object] = {}
+        self.failed: list[str] = []
+
+    async def sync(self, addresses: tuple[str, ...]) -> None:
+        archive = self._archive
+        named = {source.url: source for address in addresses for source in await add_sources(archive, address)}
+        sources = list(named.values()) or Sources(archive.store.database).all()
+        chats = {} if addresses else chat_syncs(archive, full=self._full)
+        if not sources and not chats:
+            raise SeenitError("There is nothing to sync yet. Add a forum or a repository with `seenit sync URL`.")
+        for source in sources:
+            await self._sync_source(source)
+        for platform, sync in chats.items():
+            try:
+                self.chats[platform] = history = await sync()
+                for cause in history.problems:
+                    self._fail(platform, cause)
+            except SeenitError as problem:
+                self._fail(platform, str(problem))
+
+    async def _sync_source(self, source: Source) -> None:
+        def report(skipped: Skipped) -> None:
+            print_problem(f"{skipped.place}: {skipped.reason}. {skipped.detail}".rstrip())
+
+        try:
+            await sync_source(self._archive, source, self.summary, report, full=self._full, progress=progress_bar)
+        except SeenitError as problem:
+            self._fail(source.url, str(problem))
+
+    def _fail(self, name: str, cause: str) -> None:
+        if name not in self.failed:
+            self.failed.append(name)
+        print_problem(f"Could not finish {name}. {cause}")
+
+
+@click.command("sync")
+@click.argument("addresses", metavar="[URL]...", nargs=-1)
+@click.option("--full", is_flag=True, help="Read every thread again, to catch edits that the source does not show.")
+@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+def command(addresses: tuple[str, ...], full: bool, as_json: bool) -> None:
+    """Add a live source and sync it, or with no URL bring every source up to date.
+
+    URL is a Discourse forum, one of its categories, or a GitHub repository. A sync that is stopped goes on from
+    there the next time. If a source or a thread could not be read, the exit status is 1.
+    """
+    with open_archive() as archive:
+        run = _Run(archive, full)
+        asyncio.run(run.sync(addresses))
+        if not archive.catch_up():
+            print_problem("Another seenit is writing the index, and will add these threads to it.")
+        if as_json:
+            print_json(run.summary.figures(archive) | {"chats": run.chats, "failed": run.failed})
+        else:
+            chats = [f"{platform}: {history}" for platform, history in run.chats.items()]
+            did_something = run.summary.outcomes.total() or run.summary.skipped or run.summary.removed
+            lines = run.summary.lines(archive) if did_something or not (chats or run.failed) else []
+            for line in lines + chats:
+                click.echo(plain(line))
+    if run.failed or run.summary.broken:
+        raise SystemExit(1)

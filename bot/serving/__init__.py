@@ -1,0 +1,1 @@
+"""`seenit serve`: every configured front end in one process, watched over."""

@@ -1,0 +1,111 @@
+"""Puts the front ends together, warms the model, and runs them until a signal."""
+
+import asyncio
+import logging
+import os
+import signal
+import threading
+import time
+from contextlib import suppress
+
+from aiohttp import web
+
+from bot.answering import Answerer
+from bot.archive import Archive
+from bot.decisions import DECISION_LOGGER
+from bot.serving.fronts import HOW_TO_CONNECT, chat_fronts
+from bot.serving.health import Health
+from bot.serving.indexing import IndexKeeper
+from bot.serving.metrics import Metrics
+from bot.serving.supervisor import Supervised, supervise
+from bot.sync import webhooks
+from bot.sync.timer import SyncTimer
+from knowledge.problems import SeenitError
+
+log = logging.getLogger(__name__)
+
+STOP_SECONDS = 35  # The chat desk gives its replies 25.
+_WARM_UP = "main.c:1:10: fatal error: warm.h: No such file or directory"
+
+
+class Service:
+    """Raises SeenitError for what can be seen to be wrong before anything starts."""
+
+    def __init__(self, archive: Archive) -> None:
+        settings = archive.settings
+        self._answerer = answerer = Answerer(archive)
+        self.members = [Supervised(IndexKeeper(archive))]
+        health = Health(archive, self.members)
+        self._metrics = Metrics(health)
+        desk, platforms = chat_fronts(answerer)
+        if desk:
+            self.members += [Supervised(desk), *(Supervised(platform, answers=True) for platform in platforms)]
+        elif settings.web.enabled:
+            log.warning("No chat token is set, so only the web page answers. %s", HOW_TO_CONNECT)
+        else:
+            raise SeenitError(
+                f"There is nothing to serve: no chat token is set, and web.enabled is off. {HOW_TO_CONNECT}"
+            )
+        if settings.sync.every_minutes:
+            self.members.append(Supervised(SyncTimer(archive)))
+        if settings.web.enabled:
+            from bot.web.front import WebFront
+
+            routes = [web.get("/healthz", health.respond), web.get("/metrics", self._metrics.respond)]
+            front = WebFront(answerer, settings, [*routes, *webhooks.routes(archive)])
+            self.members.append(Supervised(front, answers=True))
+
+    def warm_up(self) -> None:
+        """Loads the model and the index, so that the first person to ask does not wait for them."""
+        started = time.monotonic()
+        self._answerer.ask(_WARM_UP)
+        facts = {
+            "threads": self._answerer.archive.store.threads.count(),
+            "seconds": round(time.monotonic() - started, 1),
+        }
+        log.info("ready", extra={"fields": facts})
+
+    async def run(self, stop: asyncio.Event) -> None:
+        decisions = logging.getLogger(DECISION_LOGGER)
+        decisions.addHandler(self._metrics)
+        try:
+            await supervise(self.members, stop)
+        finally:
+            decisions.removeHandler(self._metrics)
+
+
+def _give_up() -> None:
+    log.error("Still not stopped after %d seconds, so ending at once. The store and the index are safe.", STOP_SECONDS)
+    os._exit(1)
+
+
+async def _run_until_signal(service: Service) -> None:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    signals = (signal.SIGINT, signal.SIGTERM)
+
+    def begin_stop() -> None:
+        log.info("Stopping when the replies under way are out. A second signal ends it at once.")
+        stop.set()
+        for number in signals:
+            signal.signal(number, signal.SIG_DFL)
+        # A thread that hangs would keep the process alive, whatever the event loop does.
+        watchdog = threading.Timer(STOP_SECONDS, _give_up)
+        watchdog.daemon = True
+        watchdog.start()
+
+    for number in signals:
+        try:
+            loop.add_signal_handler(number, begin_stop)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(begin_stop))
+    await service.run(stop)
+
+
+def serve(archive: Archive) -> None:
+    # As a container's first process it would ignore SIGTERM until there is a handler.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        service = Service(archive)
+        service.warm_up()
+        asyncio.run(_run_until_signal(service))
+    log.info("Stopped.")

@@ -1,0 +1,1 @@
+"""Keeps the live sources current: on command, on a timer and on webhooks."""

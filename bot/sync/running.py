@@ -1,0 +1,106 @@
+"""Runs one source's sync against a home."""
+
+import hashlib
+import os
+from asyncio import to_thread
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+
+import filelock
+
+from bot.archive import Archive
+from bot.home import Home
+from bot.settings.sync import SyncSettings
+from bot.summary import ImportSummary
+from index.progress import Progress, no_progress
+from knowledge.problems import BusyError, SeenitError
+from knowledge.sources.live.access import Access
+from knowledge.sources.live.client import Client
+from knowledge.sources.live.kinds import find_sources, open_source
+from knowledge.sources.live.saving import Step
+from knowledge.sources.live.syncing import Sync
+from knowledge.sources.model import Skipped
+from knowledge.store.sources import Entries, Source, Sources
+from knowledge.store.threads import Outcome
+
+
+def new_client(settings: SyncSettings) -> Client:
+    access = Access.from_environment(os.environ, private_repositories=settings.private_repositories)
+    return Client(access, settings.requests_per_minute)
+
+
+async def add_sources(archive: Archive, address: str) -> list[Source]:
+    async with new_client(archive.settings.sync) as client:
+        found = await find_sources(address, client)
+    for source in found:
+        await to_thread(Sources(archive.store.database).add, source.url, source.kind)
+    return found
+
+
+@contextmanager
+def _alone_on(home: Home, url: str) -> Iterator[None]:
+    """A lock of the source's own. The index's stays free, so a sync of hours keeps nothing else waiting."""
+    lock = filelock.FileLock(home.path / f"sync-{hashlib.sha256(url.encode()).hexdigest()[:12]}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise BusyError(
+            f"Another seenit is syncing {url} right now, perhaps `seenit serve`. Try again when it has finished."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _add_up(summary: ImportSummary, step: Step, report: Callable[[Skipped], object]) -> None:
+    summary.stored([thread for thread, _ in step.stored], [outcome for _, outcome in step.stored])
+    summary.outcomes[Outcome.UNCHANGED] += step.unchanged
+    summary.removed += step.removed
+    for skipped in step.skipped:
+        summary.skip(skipped)
+        if skipped.broken:
+            report(skipped)
+
+
+async def sync_source(
+    archive: Archive,
+    source: Source,
+    summary: ImportSummary,
+    report: Callable[[Skipped], object],
+    *,
+    full: bool = False,
+    walk_every: timedelta = timedelta(0),
+    progress: Progress = no_progress,
+    time_is_up: Callable[[], bool] = lambda: False,
+) -> bool:
+    """Stores what has changed, and leaves the index to the caller. Returns False if it stopped for `time_is_up`.
+
+    Raises SeenitError, and records it for `seenit sources`. `report` gets each thread that could not be read.
+    """
+    settings, database = archive.settings.sync, archive.store.database
+    sources = Sources(database)
+    with _alone_on(archive.home, source.url):
+        try:
+            async with new_client(settings) as client:
+                live = open_source(source, client)
+                sync = Sync(archive.store, live)
+                reread_every = timedelta(days=0 if full else settings.full_pass_days)
+                state = await sync.plan(walk_every=walk_every, reread_every=reread_every)
+                total = await live.size() if state.rereading and progress is not no_progress else None
+                if total:
+                    total = max(total - await to_thread(Entries(database, source.url).count_listed), 1)
+                with progress(source.url.partition("://")[2], total) as advance:
+                    async with aclosing(sync.steps(state)) as steps:
+                        async for step in steps:
+                            _add_up(summary, step, report)
+                            advance(step.size)
+                            if time_is_up() and (step.stored or step.removed):
+                                return False
+        except SeenitError as problem:
+            with suppress(SeenitError):  # The problem may be a full disk.
+                await to_thread(sources.update, source.url, problem=str(problem))
+            raise
+        await to_thread(sources.update, source.url, synced_at=datetime.now(UTC), problem=None)
+    return True

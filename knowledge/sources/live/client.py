@@ -1,0 +1,140 @@
+"""A polite HTTP client: one request at a time, paced, patient with rate limits and careful with credentials."""
+
+import asyncio
+import logging
+import time
+import urllib.request
+from importlib.metadata import version
+from typing import Self
+
+import aiohttp
+from yarl import URL
+
+from knowledge.sources.limits import MAX_RECORD_SIZE, MEGABYTE
+from knowledge.sources.live.access import Access, is_loopback
+from knowledge.sources.live.model import BadReplyError, SourceError
+from knowledge.sources.live.replies import PassingError, Reply
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = (0.2, 1.0, 3.0, 8.0)
+MAX_WAIT_SECONDS = 3700  # GitHub's limits last an hour.
+MAX_WAITS = 10  # for one request
+MAX_REDIRECTS = 5
+_TIMEOUT = aiohttp.ClientTimeout(total=120, sock_connect=15, sock_read=45)
+
+
+class Client:
+    def __init__(self, access: Access, requests_per_minute: float) -> None:
+        self.access = access
+        self._interval = 60 / requests_per_minute
+        self._next_turn = 0.0
+
+    async def __aenter__(self) -> Self:
+        self._session = aiohttp.ClientSession(
+            timeout=_TIMEOUT,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers={"Accept": "application/json", "User-Agent": f"seenit/{version('seenit')}"},
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._session.close()
+
+    async def fetch(self, url: URL, posted: object = None) -> Reply:
+        """A GET, or a POST of `posted` as JSON. Returns only a reply that holds JSON."""
+        pauses, waits = iter(RETRY_SECONDS), 0
+        while True:
+            try:
+                reply = await self._follow(url, posted)
+                if (seconds := reply.seconds_to_wait()) is None:
+                    reply.check()
+                    return reply
+                waits += 1
+                await self._sit_out(reply, seconds, waits)
+            except PassingError:
+                if (pause := next(pauses, None)) is None:
+                    raise
+                await asyncio.sleep(pause)
+
+    async def _sit_out(self, reply: Reply, seconds: float, waits: int) -> None:
+        anonymous = "x-ratelimit-limit" in reply.headers and not self.access.headers_for(reply.url)
+        advice = " Set GITHUB_TOKEN for a higher limit." if anonymous else ""
+        if seconds > MAX_WAIT_SECONDS or waits > MAX_WAITS:
+            raise SourceError(
+                f"{reply.url.host} holds to its rate limit, and asks for a wait of {seconds:.0f} seconds. "
+                f"Sync again later, or lower sync.requests_per_minute; it goes on where it stopped.{advice}"
+            )
+        if seconds >= 5:
+            log.warning("Reached the rate limit of %s. Waiting %.0f seconds.%s", reply.url.host, seconds, advice)
+        await asyncio.sleep(seconds)
+
+    async def _follow(self, url: URL, posted: object) -> Reply:
+        """Redirects are followed here, since aiohttp would pass Discourse's key on to any host."""
+        for _ in range(MAX_REDIRECTS + 1):
+            reply = await self._request(url, posted)
+            if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
+                return reply
+            url = self.link(url, reply.headers["location"])
+        raise BadReplyError("redirect loop", f"{reply.place} redirects in a circle. Check the address.")
+
+    @staticmethod
+    def link(base: URL, target: str) -> URL:
+        """Where a redirect or a next-page link leads. It may not drop encryption or turn to this machine."""
+        try:
+            url = base.join(URL(target))
+            if url.host and url.scheme in (base.scheme, "https") and (is_loopback(base) or not is_loopback(url)):
+                return url.with_user(None)
+        except ValueError:
+            pass
+        message = f"{base.with_query(None)} leads to an address that is not safe to follow. Check the site's set-up."
+        raise BadReplyError("bad redirect", message)
+
+    async def _take_turn(self, url: URL) -> None:
+        if not is_loopback(url):
+            await asyncio.sleep(self._next_turn - time.monotonic())
+            self._next_turn = time.monotonic() + self._interval
+
+    async def _request(self, url: URL, posted: object) -> Reply:
+        await self._take_turn(url)
+        place = url.with_query(None)
+        try:
+            async with self._session.request(
+                "GET" if posted is None else "POST",
+                url,
+                json=posted,
+                headers=self.access.headers_for(url),
+                allow_redirects=False,
+                proxy=_proxy_for(url),
+            ) as response:
+                body = await _body_of(response)
+        except aiohttp.ClientSSLError as problem:
+            raise SourceError(f"No secure connection to {url.host}: {problem}. Check its certificate.") from problem
+        except aiohttp.ClientConnectorError as problem:
+            cause = problem.os_error.strerror or "no connection"
+            message = f"Cannot reach {url.origin()} ({cause}). Check the address and the network."
+            raise PassingError("unreachable", message) from problem
+        except TimeoutError as problem:
+            raise PassingError("no reply", f"{place} did not answer in time. Sync again later.") from problem
+        except aiohttp.ClientError as problem:
+            message = f"The reply from {place} was cut off. Check the connection and sync again."
+            raise PassingError("cut off", message) from problem
+        next_link = str(link["url"]) if (link := response.links.get("next")) else None
+        return await asyncio.to_thread(Reply.parse, url, response.status, response.headers, next_link, body)
+
+
+async def _body_of(response: aiohttp.ClientResponse) -> bytes:
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > MAX_RECORD_SIZE:
+            place, limit = response.url.with_query(None), MAX_RECORD_SIZE // MEGABYTE
+            raise BadReplyError("too large", f"The reply from {place} is over {limit} MB. Check the address.")
+    return bytes(body)
+
+
+def _proxy_for(url: URL) -> str | None:
+    """aiohttp's own `trust_env` would also send the passwords in ~/.netrc."""
+    if is_loopback(url) or urllib.request.proxy_bypass(url.host or ""):
+        return None
+    return urllib.request.getproxies().get(url.scheme)

@@ -1,0 +1,69 @@
+"""What every live source offers, and how it fails."""
+
+from datetime import datetime
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
+
+from knowledge.problems import SeenitError
+from knowledge.sources.model import Skipped
+from knowledge.threads import Thread
+
+Order = Literal["last changed first", "oldest first"]
+
+
+class SourceError(SeenitError):
+    """The sync cannot go on. What it stored so far is kept."""
+
+
+class BadReplyError(SourceError):
+    """One address gives an unusable reply. Others may still work."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class RefusedError(BadReplyError):
+    """The site will not serve this request, however often it is made."""
+
+
+class MissingError(RefusedError):
+    """There is nothing at this address, or nothing that we may see."""
+
+
+class Listed(Struct, frozen=True):
+    """A line of a source's list."""
+
+    number: int
+    stamp: str | None = None  # changes whenever the list shows that the thread has
+    changed_at: datetime | None = None  # None for what stands out of order, as a pinned topic does
+    record: Any = None  # what the list gave, where that saves a request
+
+
+class Page(Struct, frozen=True):
+    entries: list[Listed]
+    next: str | None  # the position of the next page; None on the last
+
+
+class LiveSource(Protocol):
+    """Every method raises SourceError."""
+
+    @property
+    def url(self) -> str: ...
+
+    @property
+    def thread_prefix(self) -> str | None:
+        """Every thread whose URL starts so belongs to this source. None where the URL does not tell."""
+
+    async def size(self) -> int | None:
+        """Roughly how many lines the list has, for a progress bar."""
+
+    async def page(self, order: Order, position: str | None) -> Page: ...
+
+    async def read(self, listed: Listed) -> Thread | Skipped:
+        """The whole thread, given no more than its number. What is skipped and not broken must not be kept."""
+
+
+def left_out(place: str, reason: str) -> Skipped:
+    return Skipped(place=place, reason=reason, broken=False)

@@ -1,0 +1,74 @@
+"""Writes what a live source gave. Threads and their stamps go in one transaction, so a kill loses neither alone."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from knowledge.sources.live.model import Listed
+from knowledge.sources.model import Skipped
+from knowledge.store import Store
+from knowledge.store.sources import Entries, Entry, Sources
+from knowledge.store.threads import Outcome
+from knowledge.threads import Thread
+
+FAILED = ""  # the stamp of what could not be read, which no list ever shows
+
+
+class Reading(Struct, frozen=True):
+    listed: Listed
+    result: Thread | Skipped
+    started_at: float
+
+
+class Step(Struct, kw_only=True):
+    """A part of a sync that is now in the store."""
+
+    stored: list[tuple[Thread, Outcome]] = []
+    skipped: list[Skipped] = []
+    removed: int = 0
+    unchanged: int = 0  # by the list's word; they were not read
+
+    @property
+    def size(self) -> int:
+        return len(self.stored) + len(self.skipped) + self.removed + self.unchanged
+
+
+def save(store: Store, url: str, readings: list[Reading], *, announced: bool = False) -> Step:
+    """`announced` readings come from a webhook. An older reading that arrives after one is dropped."""
+    step, entries = Step(), Entries(store.database, url)
+    with store.database.transaction():
+        Sources(store.database).get(url)
+        known = entries.among([reading.listed.number for reading in readings])
+        for reading in readings:
+            result, entry = reading.result, known.get(reading.listed.number, Entry())
+            if reading.started_at < entry.announced_at:
+                continue
+            if isinstance(result, Skipped) and result.broken:
+                step.skipped.append(result)
+                entries.put(reading.listed.number, replace(entry, stamp=FAILED))
+                continue
+            key = result.key if isinstance(result, Thread) else None
+            removed = entries.remove_thread(entry.key) if entry.key and entry.key != key else 0
+            step.removed += removed
+            if isinstance(result, Thread):
+                step.stored.append((result, _put(store, url, result)))
+            elif not removed:
+                step.skipped.append(result)
+            announced_at = reading.started_at if announced else 0
+            entries.put(reading.listed.number, Entry(key, reading.listed.stamp, announced_at))
+    return step
+
+
+def _put(store: Store, url: str, thread: Thread) -> Outcome:
+    """GitHub's posts are numbered by their place, so a maintainer's mark has to follow its post when one goes."""
+    before = store.threads.get(thread.key) if store.threads.is_marked(thread.key) else None
+    marked = next((post for post in before.posts if post.accepted), None) if before else None
+    (outcome,) = store.threads.put([thread], url)
+    if marked and marked.source_id and outcome is Outcome.CHANGED:
+        number = next((post.number for post in thread.posts if post.source_id == marked.source_id), None)
+        after = store.threads.get(thread.key)
+        if after and number is not None and after.post(number):
+            if number != marked.number:
+                store.threads.mark_fix(thread.key, number)
+        elif after and after.post(marked.number):
+            store.threads.unmark(thread.key)
+    return outcome
