@@ -1,0 +1,70 @@
+"""What `seenit doctor` checks of Slack. It posts nothing."""
+
+from bot.findings import Finding, failed, ok, warning
+from bot.settings.chat import SlackSettings
+from bot.slack.api import SLACK, Endpoints, SlackApi, check_app_token
+from bot.slack.manifest import EVENTS_PATH, SCOPES
+from bot.slack.payloads import Identity
+from bot.slack.remedies import INVITE, REINSTALL, SlackError
+from bot.slack.tokens import MissingSecretError, SlackTokens
+
+
+async def check_slack(settings: SlackSettings, tokens: SlackTokens, endpoints: Endpoints = SLACK) -> list[Finding]:
+    api = SlackApi(tokens.bot, endpoints)
+    try:
+        identity = await api.identity()
+    except SlackError as problem:
+        return [failed("Slack bot token", problem.cause, problem.remedy)]
+    listed = (*settings.watch_channels, *settings.learn_channels, settings.moderator_channel)
+    return [
+        ok("Slack bot token", f"belongs to {identity.user_id} in {identity.team}"),
+        await _connection(settings, tokens, endpoints),
+        unlisted_workspace(identity, settings) or ok("Slack workspace", f"{identity.team_id} is listed"),
+        _scopes(identity),
+        *[await _channel(api, str(channel), settings) for channel in dict.fromkeys(listed) if channel],
+    ]
+
+
+def unlisted_workspace(identity: Identity, settings: SlackSettings) -> Finding | None:
+    if identity.team_id in settings.workspaces:
+        return None
+    return failed(
+        "Slack workspace",
+        f"The workspace {identity.team} is not listed, so nobody there is answered",
+        f'Under [slack] in settings.toml, set workspaces = ["{identity.team_id}"].',
+    )
+
+
+async def _connection(settings: SlackSettings, tokens: SlackTokens, endpoints: Endpoints) -> Finding:
+    subject = "Slack signing secret" if settings.mode == "http" else "Slack app token"
+    try:
+        secret = tokens.secret_for(settings.mode)
+        if settings.mode == "http":
+            address = f"http://{settings.host}:{settings.port}{EVENTS_PATH}"
+            return ok(subject, f"is set; only a request from Slack to {address} can show that it is the right one")
+        await check_app_token(secret, endpoints)
+    except (MissingSecretError, SlackError) as problem:
+        return failed(subject, problem.cause, problem.remedy)
+    return ok(subject, "opens Socket Mode connections")
+
+
+def _scopes(identity: Identity) -> Finding:
+    if missing := [f"{purpose} ({scope})" for scope, purpose in SCOPES.items() if scope not in identity.scopes]:
+        return failed("Slack scopes", f"The bot cannot {', '.join(missing)}", REINSTALL)
+    return ok("Slack scopes", f"all {len(SCOPES)} are granted")
+
+
+async def _channel(api: SlackApi, channel_id: str, settings: SlackSettings) -> Finding:
+    subject = f"Slack channel {channel_id}"
+    try:
+        channel = await api.channel(channel_id)
+    except SlackError as problem:
+        return failed(subject, problem.cause, problem.remedy)
+    if channel.is_archived:
+        return failed(subject, f"#{channel.name} is archived", "Unarchive it, or take it out of the settings.")
+    if not channel.is_member:
+        return failed(subject, f"The bot has not joined #{channel.name}", INVITE)
+    if channel_id == settings.moderator_channel and not channel.is_private:
+        remedy = "Make it private, or name another moderator_channel."
+        return warning(subject, f"Anyone can read the moderators' channel, #{channel.name}", remedy)
+    return ok(subject, f"the bot has joined #{channel.name}{', which is private' if channel.is_private else ''}")

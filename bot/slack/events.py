@@ -1,0 +1,79 @@
+"""What happens in channels: messages, edits, deletions, and a channel turning private."""
+
+import logging
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.chat.desk import Desk
+from bot.slack.api import Json
+from bot.slack.payloads import Message
+from bot.slack.remedies import SlackError
+from bot.slack.responder import SlackResponder
+from bot.slack.workspace import Workspace, message_id
+
+log = logging.getLogger(__name__)
+
+
+class Events:
+    def __init__(self, desk: Desk, workspace: Workspace) -> None:
+        self._desk, self._workspace = desk, workspace
+
+    async def message(self, event: Json) -> None:
+        """Takes `message` and `app_mention` alike. The desk knows the two for one."""
+        channel = event["channel"]
+        match event.get("subtype"):
+            case "message_deleted":
+                await self._deleted(channel, event["deleted_ts"])
+            case "message_changed":
+                await self._changed(event)
+            case "channel_convert_to_private":
+                await self._made_private(channel)
+            case _:
+                said = msgspec.convert(event, Message)
+                await self._said(event, said, edited=said.edited is not None)
+
+    async def channel_deleted(self, event: Json) -> None:
+        await self._desk.channel_deleted("slack", event["channel"])
+
+    async def catch_up(self, channels: tuple[str, ...]) -> None:
+        """A channel may have been deleted or made private while the bot was away."""
+        for channel in channels:
+            try:
+                hidden = (await self._workspace.api.channel(channel)).is_private
+            except SlackError as problem:
+                log.warning("Could not look at channel %s. %s", channel, problem)
+                hidden = problem.code == "channel_not_found"
+            if hidden:
+                await self._made_private(channel)
+
+    async def _made_private(self, channel: str) -> None:
+        self._workspace.directory.forget_channel(channel)
+        await self._desk.channel_changed(await self._workspace.place(channel, private=True))
+
+    async def _deleted(self, channel: str, ts: str) -> None:
+        await self._desk.messages_deleted("slack", [message_id(channel, ts)])
+
+    async def _changed(self, event: Json) -> None:
+        said = msgspec.convert(event["message"], Message)
+        before = msgspec.convert(event.get("previous_message"), Message | None)
+        if said.subtype == "tombstone":  # what stays of a deleted message that has replies
+            await self._deleted(event["channel"], said.ts)
+        elif (said.text, said.files) != (before.text, before.files) if before else said.edited is not None:
+            await self._said(event, said, edited=True)
+
+    async def _said(self, event: Json, said: Message, *, edited: bool) -> None:
+        if said.from_bot or not said.is_said:
+            return
+        workspace, channel, kind = self._workspace, event["channel"], event.get("channel_type")
+        direct = kind == "im"
+        thread = said.thread_ts if direct else said.root
+        place = await workspace.place(channel, thread, private=kind and kind != "channel")
+        addressed = direct or workspace.mentions_bot(said)
+        message = replace(workspace.message(said, place), addressed=addressed, edited=edited)
+        if workspace.mentions_bot(said):
+            message = replace(message, about=await workspace.log_above(message, said))
+        via = SlackResponder(
+            workspace=workspace, channel=channel, user=message.author.id, thread=thread, in_thread=said.is_reply
+        )
+        await self._desk.hear(message, via)

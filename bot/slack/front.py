@@ -1,0 +1,62 @@
+"""The Slack bot as a front end of `seenit serve`."""
+
+import asyncio
+import logging
+
+from bot.chat.desk import Desk
+from bot.settings import Settings
+from bot.slack.api import SLACK, Endpoints, SlackApi
+from bot.slack.checks import unlisted_workspace
+from bot.slack.listeners import Listeners
+from bot.slack.remedies import SlackError
+from bot.slack.tokens import SlackTokens
+from bot.slack.transports import HttpTransport, SocketTransport, Transport
+from bot.slack.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+class SlackFront:
+    name = "slack"
+
+    def __init__(self, desk: Desk, settings: Settings, tokens: SlackTokens, endpoints: Endpoints = SLACK) -> None:
+        self._desk, self._settings, self._tokens = desk, settings.slack, tokens
+        self._api = SlackApi(tokens.bot, endpoints)
+        self.transport: Transport | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self.transport is not None and self.transport.connected
+
+    async def run(self, stop: asyncio.Event) -> None:
+        try:
+            await self._serve(stop)
+        except SlackError as problem:
+            if problem.is_bad_token:
+                raise
+            raise ConnectionError(str(problem)) from None  # worth trying again, which a SeenitError is not
+
+    async def _serve(self, stop: asyncio.Event) -> None:
+        settings = self._settings
+        secret = self._tokens.secret_for(settings.mode)
+        identity = await self._api.identity()
+        if finding := unlisted_workspace(identity, settings):
+            log.warning("%s. %s", finding.detail, finding.remedy)
+        listeners = Listeners(self._desk, Workspace(self._api, identity, settings), settings)
+        await listeners.events.catch_up(tuple(map(str, settings.learn_channels)))
+        if settings.mode == "http":
+            self.transport = HttpTransport(secret, settings.host, settings.port)
+        else:
+            self.transport = SocketTransport(secret, self._api.endpoints)
+        # Whoever asks while the last replies go out is told that the bot is restarting.
+        drained = asyncio.Event()
+        draining = asyncio.create_task(self._drain(stop, drained))
+        try:
+            await self.transport.serve(listeners.app, drained)
+        finally:
+            draining.cancel()
+
+    async def _drain(self, stop: asyncio.Event, drained: asyncio.Event) -> None:
+        await stop.wait()
+        await self._desk.drain()
+        drained.set()

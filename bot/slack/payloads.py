@@ -1,0 +1,124 @@
+"""The parts of Slack's payloads that the bot reads."""
+
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+_SAID_BY_SOMEONE = (None, "file_share", "thread_broadcast", "me_message", "bot_message")
+
+
+class File(Struct, frozen=True):
+    id: str = ""
+    name: str | None = None
+    mimetype: str | None = None
+    size: int | None = None
+    url_private: str | None = None
+    is_external: bool = False
+    file_access: str | None = None  # "check_file_info": a stub, as in a channel shared between workspaces
+
+
+class Attachment(Struct, frozen=True):
+    """A link preview, or a forwarded message."""
+
+    text: str | None = None
+    files: tuple[File, ...] = ()
+    is_share: bool = False
+    is_msg_unfurl: bool = False
+
+
+class Reaction(Struct, frozen=True):
+    name: str
+    users: tuple[str, ...] = ()
+
+
+class Message(Struct, frozen=True):
+    ts: str
+    text: str | None = None
+    user: str | None = None
+    bot_id: str | None = None
+    subtype: str | None = None
+    thread_ts: str | None = None
+    reply_count: int = 0
+    latest_reply: str | None = None
+    edited: dict[str, str] | None = None
+    files: tuple[File, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+    reactions: tuple[Reaction, ...] = ()
+
+    @property
+    def root(self) -> str:
+        """The thread that it is in, or that a reply to it would start."""
+        return self.thread_ts or self.ts
+
+    @property
+    def is_reply(self) -> bool:
+        return self.root != self.ts
+
+    @property
+    def is_said(self) -> bool:
+        """Not a notice of Slack's own, such as "has joined the channel"."""
+        return self.subtype in _SAID_BY_SOMEONE
+
+    @property
+    def from_bot(self) -> bool:
+        return self.bot_id is not None or self.subtype == "bot_message" or self.user in (None, "USLACKBOT")
+
+    @property
+    def enclosed(self) -> list[Attachment]:
+        """Forwarded messages, and the attachments in which a build bot puts its log. No link previews."""
+        return [item for item in self.attachments if item.is_share or item.is_msg_unfurl or self.from_bot]
+
+    @property
+    def all_files(self) -> list[File]:
+        return [*self.files, *(file for attachment in self.enclosed for file in attachment.files)]
+
+    @property
+    def sent_at(self) -> datetime:
+        return datetime.fromtimestamp(int(self.ts.partition(".")[0]), UTC)
+
+
+class Page(Struct, frozen=True):
+    messages: tuple[Message, ...]
+    is_limited: bool | None = None  # older messages exist, but the workspace's plan hides them
+
+
+class Identity(Struct, frozen=True):
+    """Who the bot token belongs to."""
+
+    team_id: str
+    user_id: str
+    url: str
+    team: str = ""
+    bot_id: str | None = None
+    scopes: frozenset[str] = frozenset()
+
+    def link(self, channel: str, ts: str, root: str | None = None) -> str:
+        place = f"?thread_ts={root}&cid={channel}" if root and root != ts else ""
+        return f"{self.url.rstrip('/')}/archives/{channel}/p{ts.replace('.', '')}{place}"
+
+
+class Channel(Struct, frozen=True):
+    id: str
+    name: str = ""
+    is_private: bool = True
+    is_im: bool = False
+    is_member: bool = False
+    is_archived: bool = False
+
+
+class Profile(Struct, frozen=True):
+    display_name: str | None = None
+    real_name: str | None = None
+
+
+class User(Struct, frozen=True):
+    id: str
+    team_id: str | None = None
+    name: str | None = None
+    profile: Profile = Profile()
+    is_admin: bool = False
+    is_owner: bool = False
+
+    @property
+    def shown_name(self) -> str | None:
+        return self.profile.display_name or self.profile.real_name or self.name

@@ -1,0 +1,59 @@
+"""How the desk's responses reach Slack."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from bot.chat.model import Conversation, Response
+from bot.slack.drawing import Json, draw
+from bot.slack.remedies import SlackError
+from bot.slack.workspace import Workspace
+
+_NOT_JOINED = ("not_in_channel", "channel_not_found")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlackResponder:
+    workspace: Workspace
+    channel: str
+    user: str
+    thread: str | None = None  # where a reply for all to see goes
+    in_thread: bool = False  # the person is looking at that thread, so a private reply goes there too
+    response_url: str | None = None
+
+    async def reply(self, response: Response) -> None:
+        content = draw(response, self.thread)
+        try:
+            await self.workspace.api.post(self.channel, content, self.thread)
+        except SlackError as problem:
+            if problem.code not in _NOT_JOINED or not self.response_url:
+                raise
+            await self._respond(content | {"response_type": "in_channel", "thread_ts": self.thread})
+
+    async def tell(self, response: Response) -> None:
+        api, content = self.workspace.api, draw(response, self.thread)
+        thread = self.thread if self.in_thread else None
+        ways: list[Callable[[], Awaitable[None]]] = [lambda: api.whisper(self.channel, self.user, content, thread)]
+        if self.response_url:
+            ways.insert(0, lambda: self._respond(content | {"response_type": "ephemeral", "thread_ts": thread}))
+        for way in ways:
+            try:
+                return await way()
+            except SlackError:
+                continue
+        # A direct message is another place, where the buttons would not mean the same.
+        return await api.post(self.user, draw(Response(response.reply)))
+
+    async def post(self, channel: str, response: Response) -> None:
+        await self.workspace.api.post(channel, draw(response))
+
+    async def take_down(self) -> None:
+        await self._respond({"delete_original": True})
+
+    async def conversation(self, message_id: str, thread: str | None) -> Conversation | None:
+        channel, _, ts = message_id.partition(":")
+        # Asked afresh: a channel that has just turned private must not be learned from as a public one.
+        return await self.workspace.conversation(await self.workspace.api.channel(channel), thread or ts)
+
+    async def _respond(self, body: Json) -> None:
+        assert self.response_url is not None
+        await self.workspace.api.respond(self.response_url, {"replace_original": False} | body)

@@ -1,0 +1,146 @@
+"""Slack's messages, channels and people, as the desk knows them."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Sequence
+
+from bot.chat.files import is_image
+from bot.chat.model import Conversation, Message, Person, Place, Post
+from bot.settings.chat import SlackSettings
+from bot.slack import payloads
+from bot.slack.api import SlackApi
+from bot.slack.directory import Directory
+from bot.slack.files import readable
+from bot.slack.remedies import SlackError
+from knowledge.errors import read_errors
+from knowledge.markup.fences import chat_to_draft
+from knowledge.markup.slack import slack_to_plain
+
+log = logging.getLogger(__name__)
+
+# Slack has no tags. A tick on the question is how its users say "solved".
+SOLVED_REACTIONS = ("white_check_mark", "heavy_check_mark", "ballot_box_with_check", "solved")
+_MENTIONED_USER = re.compile(r"<@([A-Z0-9]+)>")
+_MOST_NAMES = 50
+_LOOK_BACK = 20  # messages before a mention, among which its log is sought
+
+
+def message_id(channel: str, ts: str) -> str:
+    return f"{channel}:{ts}"
+
+
+class Workspace:
+    def __init__(self, api: SlackApi, identity: payloads.Identity, settings: SlackSettings) -> None:
+        self.api, self.identity, self._settings = api, identity, settings
+        self.directory = Directory(api)
+        self._own_mention = re.compile(rf"<@{re.escape(identity.user_id)}(?:\|[^<>]*)?>")
+
+    def mentions_bot(self, said: payloads.Message) -> bool:
+        return self._own_mention.search(said.text or "") is not None
+
+    async def place(self, channel: str, thread: str | None = None, *, private: bool | None = None) -> Place:
+        """A channel that the bot cannot look at counts as private."""
+        if private is None:
+            try:
+                private = channel.startswith("D") or (await self.directory.channel(channel)).is_private
+            except SlackError:
+                private = True
+        url = self.identity.link(channel, thread) if thread else None
+        return Place(platform="slack", channel=channel, thread=thread, private=private, url=url)
+
+    async def person(self, user: str) -> Person:
+        """In a shared channel, another workspace's admins are no moderators here."""
+        try:
+            found = await self.directory.user(user)
+        except SlackError as problem:
+            log.warning("Could not tell whether %s is an admin. %s", user, problem)
+            return Person(user)
+        return Person(user, (found.is_admin or found.is_owner) and found.team_id == self.identity.team_id)
+
+    def plain(self, text: str, names: dict[str, str] | None = None) -> str:
+        return slack_to_plain(self._own_mention.sub("", text), (names or {}).get).strip()
+
+    def _text(self, said: payloads.Message, names: dict[str, str] | None = None) -> str:
+        texts = (said.text, *(attachment.text for attachment in said.enclosed))
+        return self.plain("\n".join(filter(None, texts)), names)
+
+    def message(self, said: payloads.Message, place: Place) -> Message:
+        return Message(
+            id=message_id(place.channel, said.ts),
+            place=place,
+            author=Person(said.user or said.bot_id or ""),
+            text=self._text(said),
+            files=readable(self.api, said.all_files),
+            sent_at=said.sent_at,
+            url=self.identity.link(place.channel, said.ts, said.root),
+        )
+
+    async def log_above(self, mention: Message, said: payloads.Message) -> Message | None:
+        """Slack has no replies to one message, so a bare mention means its thread's latest log, or its question."""
+        if not said.is_reply or await asyncio.to_thread(_holds_log, mention):
+            return None
+        try:
+            thread = await self.api.thread(mention.place.channel, said.root)
+        except SlackError as problem:
+            log.error("Could not read the thread above a mention. %s", problem)
+            return None
+        earlier = [
+            other for other in thread if other.ts < said.ts and other.is_said and other.user != self.identity.user_id
+        ]
+
+        def choose() -> Message | None:
+            nearest_first = [self.message(other, mention.place) for other in earlier[:1] + earlier[1:][-_LOOK_BACK:]][
+                ::-1
+            ]
+            return next(filter(_holds_log, nearest_first), nearest_first[-1] if nearest_first else None)
+
+        return await asyncio.to_thread(choose)
+
+    async def conversation(self, channel: payloads.Channel, root: str) -> Conversation | None:
+        """None when its question is gone."""
+        try:
+            thread = await self.api.thread(channel.id, root)
+        except SlackError as problem:
+            if problem.code == "thread_not_found":
+                return None
+            raise
+        if not thread or not thread[0].is_said:
+            return None
+        said = [message for message in thread if message.is_said]
+        names = await self._names(said)
+        return Conversation(
+            place=await self.place(channel.id, root, private=channel.is_private),
+            url=self.identity.link(channel.id, root),
+            posts=await asyncio.to_thread(lambda: tuple(self._post(channel.id, message, names) for message in said)),
+            tagged_solved=await self.is_ticked(thread[0]),
+        )
+
+    async def is_ticked(self, question: payloads.Message) -> bool:
+        """By its asker or a moderator."""
+        for user in {user for tick in question.reactions if tick.name in SOLVED_REACTIONS for user in tick.users}:
+            if user == question.user or user in self._settings.moderators or (await self.person(user)).moderator:
+                return True
+        return False
+
+    async def _names(self, said: Sequence[payloads.Message]) -> dict[str, str]:
+        authors = {message.user for message in said if message.user and not message.from_bot}
+        mentioned = [user for message in said for user in _MENTIONED_USER.findall(message.text or "")]
+        users = [await self.directory.user(user) for user in authors.union(mentioned[:_MOST_NAMES])]
+        return {user.id: user.shown_name for user in users if user.shown_name}
+
+    def _post(self, channel: str, said: payloads.Message, names: dict[str, str]) -> Post:
+        return Post(
+            id=message_id(channel, said.ts),
+            author_id=said.user or said.bot_id or "",
+            author=names.get(said.user or ""),
+            text=chat_to_draft(self._text(said, names), languages=False).text,
+            sent_at=said.sent_at,
+            url=self.identity.link(channel, said.ts, said.root),
+            files=readable(self.api, said.all_files),
+            bot=said.from_bot,
+        )
+
+
+def _holds_log(message: Message) -> bool:
+    return any(not is_image(file) for file in message.files) or bool(read_errors(message.text))
