@@ -17,6 +17,10 @@ _HELD = re.compile("\x05(\\d+)\x06")
 _MAX_QUOTE_DEPTH = 20
 
 
+def has_bbcode(text: str) -> bool:
+    return "[" in text and ("[/" in text or "[quote=" in text or "\n[code]" in text or text.startswith("[code]"))
+
+
 def convert_bbcode(text: str, url: str | None) -> Draft:
     """Tags inside fenced code are somebody's code, and stay."""
     held: list[str] = []
@@ -32,6 +36,8 @@ def convert_bbcode(text: str, url: str | None) -> Draft:
         piece.text if piece.language is None else hold(fenced(piece.text, piece.language))
         for piece in split_fences(text)
     )
+    if text.rfind("\n[code]") > text.lower().rfind("[/code]") or (text.startswith("[code]") and "[/" not in text):
+        text += "[/code]"  # The old forum's import lost many closing tags.
     parts, position, opened = [], 0, None
     for tag in _CODE_TAG.finditer(text):
         if not tag[1]:

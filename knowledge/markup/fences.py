@@ -21,6 +21,7 @@ def split_fences(text: str) -> Iterator[Piece]:
         return
     lines: list[str] = []
     fence = language = indent = ""
+    balanced = len(re.findall("`{3,}", text)) % 2 == 0
     for line in text.split("\n"):
         if fence:
             content = line.rstrip()
@@ -30,7 +31,7 @@ def split_fences(text: str) -> Iterator[Piece]:
                 lines, fence = [], ""
             else:
                 lines.append(line.removeprefix(indent))
-        elif (opening := _opening(line)) is not None:
+        elif (opening := _opening(line, balanced)) is not None:
             before, indent, fence, rest = opening
             if lines or before:
                 yield Piece("\n".join([*lines, before] if before else lines), None)
@@ -42,7 +43,7 @@ def split_fences(text: str) -> Iterator[Piece]:
         yield Piece("\n".join(lines), language if fence else None)
 
 
-def _opening(line: str) -> tuple[str, str, str, str] | None:
+def _opening(line: str, balanced: bool) -> tuple[str, str, str, str] | None:
     """The prose before the fence, its indent, the fence, and what follows it."""
     stripped = line.lstrip(" ")
     if stripped.startswith("~~~"):
@@ -53,7 +54,7 @@ def _opening(line: str) -> tuple[str, str, str, str] | None:
     if not fence or stripped.startswith(">"):
         return None
     after = rest.lstrip("`")
-    if "```" in after or (before.strip() and not before.rstrip().endswith(":")):
+    if "```" in after or (before.strip() and not before.rstrip().endswith(":") and (not balanced or "`" in before)):
         return None
     return before.rstrip(), "" if before.strip() else before, fence + rest[: len(rest) - len(after)], after.strip()
 

@@ -1,14 +1,16 @@
 """HTML, as forums and mail programs write it, to a draft body."""
 
 import re
+import threading
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from knowledge.markup.bbcode import convert_bbcode
-from knowledge.markup.drafts import IMAGE, Draft, absolute, fenced, link_text, quoted
+from knowledge.markup.bbcode import convert_bbcode, has_bbcode
+from knowledge.markup.drafts import IMAGE, Draft, absolute, fenced, link_text, quoted, squeeze
 from knowledge.problems import TooLargeError
 
 MAX_NESTING = 500
+_PARSER_LIFETIME = 200_000  # characters
 _WALK_DEPTH = 100  # Deeper elements give their bare text, which keeps recursion in bounds.
 
 # Stand-ins while a post is put together, so that tidying the prose leaves code and indentation alone.
@@ -22,19 +24,36 @@ _DUNDERS = {"init", "main", "call", "getattr", "getitem", "setitem", "name", "fi
 _DUNDERS |= {"import", "pycache", "version", "attribute", "cplusplus", "dict", "class", "len", "iter", "next"}
 
 _NESTING_TAG = re.compile(r"<(/?)(?!(?:br|p|li|img|hr|td|tr|th|dd|dt|meta|link|input|col|wbr|option)\b)[a-z]", re.I)
-_BREAKS = re.compile(r"[\n\x03\x04][ \t\n\x03\x04]*")
+_CONTROL_REFERENCE = re.compile(r"&#(?:0*(?:[1-8]|1[1-9]|2\d|3[01])(?!\d)|x0*(?:[1-8b-f]|1[\da-f])(?![\da-f]));?", re.I)
+_BREAKS = re.compile(r"[\n\x04][ \t\n\x04]*")
 _EN_DASH_OPTION = re.compile(r"–(?<![^\s\x03\x04]–)(?=[A-Za-z])")
 _TYPOGRAPHY = (("’", "'"), ("‘", "'"), ("“", '"'), ("”", '"'), ("…/", "../"), ("…\\", "..\\"), ("\xa0", " "))
 
 
+class _Documents(threading.local):
+    """Setting up a parser costs more than parsing a post, so one serves for many, until it has grown."""
+
+    _body: LexborNode | None = None
+    _parsed = 0
+
+    def parse(self, html: str) -> LexborNode:
+        if self._body is None or self._parsed > _PARSER_LIFETIME:
+            self._body, self._parsed = LexborHTMLParser("").body, 0
+        assert self._body is not None
+        self._parsed += len(html) + 1000
+        self._body.inner_html = html
+        return self._body
+
+
+_documents = _Documents()
+
+
 def html_to_draft(html: str, url: str | None = None) -> Draft:
     _check_nesting(html)
-    body = LexborHTMLParser(html).body
-    if body is None:
-        return Draft("")
+    body = _documents.parse(_CONTROL_REFERENCE.sub("", html) if "&#" in html else html)
     writer = _Writer(url)
     text = _tidy(writer.children(body, 0)).replace(_HARD_LINE, "\n").replace(_HARD_SPACE, " ")
-    if "[/" not in text:
+    if not has_bbcode(text):
         return Draft(text, writer.quoted_post)
     draft = convert_bbcode(text, url)
     return Draft(draft.text, writer.quoted_post or draft.quoted_post)
@@ -52,13 +71,20 @@ def _check_nesting(html: str) -> None:
 
 
 def _line_break(found: re.Match[str]) -> str:
-    run = found[0]
-    return "\n\n" if _BLOCK in run or run.count("\n") + (run[0] == _LINE) > 1 else "\n"
+    return "\n\n" if found[0].count("\n") + (found[0][0] == _LINE) > 1 else "\n"
 
 
 def _tidy(text: str) -> str:
-    text = _BREAKS.sub(_line_break, text).strip()
-    return "\n".join([line.rstrip() for line in text.split("\n")]) if " \n" in text else text
+    """Turns the stand-ins for blocks and lines into line breaks, with no spaces around them."""
+    blocks = []
+    for block in text.split(_BLOCK):
+        if block := block.strip(" \t\n" + _LINE):
+            if _LINE in block:
+                block = _BREAKS.sub(_line_break, block)
+            if "\n" in block:
+                block = "\n".join([line.strip() for line in block.split("\n")])
+            blocks.append(squeeze(block) if "\n\n\n" in block else block)
+    return "\n\n".join(blocks)
 
 
 def _hard(text: str) -> str:
@@ -125,7 +151,8 @@ class _Writer:
                 cells = (" ".join(_tidy(self.children(cell, depth)).split(" ")) for cell in node.iter())
                 return f"{_LINE}{' | '.join(filter(None, cells))}{_LINE}"
             case "iframe" | "video" | "audio":
-                return f"{_BLOCK}{absolute(node.attributes.get('src') or '', self.url) or ''}{_BLOCK}"
+                source = node.css_first("[src]")
+                return f"{_BLOCK}{(source and absolute(source.attributes['src'] or '', self.url)) or ''}{_BLOCK}"
         text = self.children(node, depth)
         if tag == "strong" and text in _DUNDERS and _touches_punctuation(node):
             return f"__{text}__"  # Markdown took the underscores of a pasted traceback for bold.

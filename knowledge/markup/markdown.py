@@ -7,7 +7,7 @@ and `__cxa_throw` for emphasis. Only what is surely markup is changed.
 import html
 import re
 
-from knowledge.markup.bbcode import convert_bbcode
+from knowledge.markup.bbcode import convert_bbcode, has_bbcode
 from knowledge.markup.drafts import IMAGE, Draft, absolute, fenced, link_text, squeeze
 from knowledge.markup.fences import split_fences
 
@@ -26,21 +26,21 @@ _INLINE = re.compile(
     r"|(?P<escape>\\[_*#<>\[\]`~|-])"
     r")"
 )
-_PRE = re.compile(r"<pre>(?:<code[^<>]*>)?|(?:</code>)?</pre>")
+_PRE = re.compile(r"<pre>(?:<code[^<>]*>)?|(?:</code>)?</pre>|^</?code>$", re.MULTILINE)
 _WINDOWS_PATH = re.compile(r"\\[A-Za-z0-9.]")
 
 
 def markdown_to_draft(text: str, url: str | None = None) -> Draft:
     quoted_post = None
-    if "[/" in text:
+    if has_bbcode(text):
         text, quoted_post = convert_bbcode(text, url)
     pieces = []
     for piece in split_fences(text):
         if piece.language is not None:
             pieces.append(fenced(piece.text, piece.language))
             continue
-        parts = _PRE.split(piece.text) if "</pre>" in piece.text else [piece.text]
-        for position, part in enumerate(parts):
+        parts = _PRE.split(piece.text) if "</pre>" in piece.text or "\n</code>" in piece.text else [piece.text]
+        for position, part in enumerate(parts if len(parts) % 2 else [piece.text]):
             pieces.append(fenced(html.unescape(part)) if position % 2 else squeeze(_prose(part, url)))
     return Draft("\n\n".join(filter(None, pieces)), quoted_post)
 

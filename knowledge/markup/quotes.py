@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from knowledge.markup.drafts import fenced, squeeze
 from knowledge.markup.fences import split_fences
+from knowledge.markup.mail_tails import without_mail_tail
 from knowledge.threads import Post
 
 # These bound the search, so that its time grows with the thread's length and not with its square.
@@ -20,16 +21,10 @@ _MARKS = re.compile(r" {0,3}(?:> ?)+")
 _ONE_MARK = re.compile(r" {0,3}> ?")
 _WROTE = re.compile(
     r"(?:\b(?:wrote|writes|schrieb\b.{0,150}|a écrit|escribió|escreveu|ha scritto"
-    r"|schreef\b.{0,150}|napisał\S*|skrev\b.{0,150}|пишет|написал\S*)|写道|작성|\d:\d\d.{0,100}(?:@.{0,60}>|\[address\])) ?[:：]$"
+    r"|schreef\b.{0,150}|napisał\S*|skrev\b.{0,150}|пишет|написал\S*)"
+    r"|写道|작성|\d:\d\d.{0,100}(?:@.{0,60}>|\[address\])) ?[:：]$"
 )
 _WROTE_START = re.compile(r"(?:On|Am|Le|El|Em|Il|Op|Den) .*\d")
-_ORIGINAL_MESSAGE = re.compile(
-    r"^(?:-{2,20} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original|原始邮件) ?-{2,20}"
-    r"|(?:_{10,80}\n+)?\*{0,2}(?:From|Von|De|发件人) ?[:：].*\n(?:.*\n)?"
-    r"\*{0,2}(?:Sent|Gesendet|Envoyé|Enviado|Date|发送时间) ?[:：].*\n(?:.*\n){0,8}?"
-    r"\*{0,2}(?:Subject|Betreff|Objet|Asunto|主题) ?[:：])",
-    re.MULTILINE | re.IGNORECASE,
-)
 _NOT_COMPARED = re.compile(rb"https?://[^\s)>]+|\xe2\x80.|\[image\]")
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
@@ -80,10 +75,8 @@ class _Earlier:
 
 
 def _settle(draft: str, earlier: _Earlier | None, mailed: bool = False) -> tuple[str, int | None]:
-    if earlier is not None and _may_hold_mail(draft) and (tail := _ORIGINAL_MESSAGE.search(draft)):
-        own_words = draft[: tail.start()]
-        if own_words.strip() and own_words.count("```") % 2 == 0:
-            draft = own_words.rstrip()
+    if earlier is not None:
+        draft = without_mail_tail(draft)
     if ">" not in draft or not _QUOTE_LINE.search(draft):
         return draft, None
     kept: list[str] = []
@@ -106,10 +99,6 @@ def _settle(draft: str, earlier: _Earlier | None, mailed: bool = False) -> tuple
         in_paste = bool(kept and kept[-1].strip()) and not kept[-1].rstrip().endswith((":", ".", "?"))
         kept += lines if in_paste and len(lines) < 3 else [_unmarked(line) for line in lines]
     return squeeze("\n".join(kept)), source
-
-
-def _may_hold_mail(draft: str) -> bool:
-    return any(word in draft for word in ("Subject", "-Original", "Betreff", "Objet", "Asunto", "主题"))
 
 
 def _blocks(draft: str) -> Iterator[tuple[bool, list[str]]]:

@@ -9,7 +9,7 @@ from knowledge.dates import parse_date
 from knowledge.markup import to_draft
 from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.model import Skipped
-from knowledge.sources.records import Record, digest, guarded, one_line, shaped
+from knowledge.sources.records import Count, Record, digest, guarded, one_line, shaped
 from knowledge.threads import Post, Thread
 
 _REGULAR_POST, _LIKE = 1, 2
@@ -17,11 +17,11 @@ _REGULAR_POST, _LIKE = 1, 2
 
 class _Action(Struct):
     id: int = 0
-    count: int = 0
+    count: Count = 0
 
 
 class _Post(Struct):
-    post_number: int
+    post_number: Count
     id: int | None = None
     post_type: int = _REGULAR_POST
     username: str | None = None
@@ -61,7 +61,7 @@ class _Listed(Struct, kw_only=True):
     created_at: str | None = None
     closed: bool = False
     tags: tuple[str | _Tag, ...] = ()
-    posts_count: int | None = None
+    posts_count: Count | None = None
     has_accepted_answer: bool = False
 
 

@@ -65,33 +65,44 @@ class _Issue(_Comment, kw_only=True):
     number: int | None = None
     state: str = ""
     state_reason: str | None = None
+    closed: bool = False
     labels: tuple[_Label | str, ...] = ()
+    is_pull_request: bool = False
+    has_body: bool = True
+    comment_count: int | None = None
 
 
 def issue_to_thread(issue: Record, comments: list[Record]) -> Thread | Skipped:
     """An issue with all its comments, oldest first. A pull request is skipped."""
     place = str(issue.get("html_url") or f"issue {issue.get('number')}")
-    return guarded(place, _thread, issue, comments, place, None, False)
+    return guarded(place, lambda: _thread(_issue(issue), [_comment(comment) for comment in comments], place))
 
 
 def _rest_spelling(record: object) -> object:
     return {_REST_NAMES.get(key, key): value for key, value in record.items()} if isinstance(record, dict) else record
 
 
-def _thread(
-    record: Record, comments: list[Record], place: str, repository: str | None, partial: bool
-) -> Thread | Skipped:
-    issue = shaped(_rest_spelling(record), _Issue)
-    url = issue.address or (f"{repository.rstrip('/')}/issues/{issue.number}" if repository and issue.number else None)
-    if record.get("pull_request") is not None or re.search(r"/pull/\d+$", url or ""):
+def _comment(record: object) -> _Comment:
+    return shaped(_rest_spelling(record), _Comment)
+
+
+def _issue(record: Record) -> _Issue:
+    count = record.get("comments")
+    known = {
+        "is_pull_request": record.get("pull_request") is not None,
+        "has_body": "body" in record,  # `gh` gives only the fields that it is asked for.
+        "comment_count": len(count) if isinstance(count, list) else count if isinstance(count, int) else None,
+    }
+    return shaped(_rest_spelling(record | known), _Issue)
+
+
+def _thread(issue: _Issue, comments: list[_Comment], place: str, partial: bool = False) -> Thread | Skipped:
+    url = issue.address
+    if issue.is_pull_request or re.search(r"/pull/\d+$", url or ""):
         return Skipped(place=place, reason="pull request", broken=False)
-    if "body" not in record and not comments:  # `gh` was not asked for it.
-        given = []
-    else:
-        replies = (shaped(_rest_spelling(comment), _Comment) for comment in comments)
-        given = [issue, *replies]
+    given = [issue, *comments] if issue.has_body or comments else []
     posts = drop_quotes(_post(post, number, url) for number, post in enumerate(given, 1) if not post.is_minimized)
-    closed = issue.state.lower() == "closed" or record.get("closed") is True
+    closed = issue.state.lower() == "closed" or issue.closed
     reason = (issue.state_reason or "").lower()
     original = _original(posts, url) if closed else None
     return Thread(
@@ -142,36 +153,37 @@ class GitHubFiles(Gatherer):
 
     def __init__(self, options: ReadOptions) -> None:
         super().__init__(options)
-        self._issues = self.spool(tuple[str, Record])
-        self._comments = self.spool(tuple[str, Record])
+        self._issues = self.spool(tuple[str, _Issue])
+        self._comments = self.spool(tuple[str, _Comment])
 
     def add(self, record: Record, place: str) -> Thread | Skipped | None:
         if "title" not in record:
-            comment = shaped(record, _Comment)
+            comment = _comment(record)
             if not comment.issue_url:
                 raise BadInputError("broken record", "The comment does not name its issue.")
             order = f"{parse_date(comment.created_at)} {comment.id!s:>20}"
-            self._comments.put(_issue_key(comment.issue_url), order, (place, record))
+            self._comments.put(_issue_key(comment.issue_url), order, (place, comment))
             return None
-        comments = record.get("comments")
-        address = shaped(_rest_spelling(record), _Issue).address
-        if isinstance(comments, list) or not address:
-            listed = comments if isinstance(comments, list) else []
-            return _thread(record, listed, place, self.options.base_url, comments is None)
-        self._issues.put(_issue_key(address), "", (place, record))
+        issue, listed = _issue(record), record.get("comments")
+        if not issue.address and issue.number and self.options.base_url:
+            issue.html_url = f"{self.options.base_url.rstrip('/')}/issues/{issue.number}"
+        if isinstance(listed, list):
+            return _thread(issue, [_comment(comment) for comment in listed], place)
+        if not issue.address:
+            return _thread(issue, [], place, partial=True)
+        self._issues.put(_issue_key(issue.address), "", (place, issue))
         return None
 
     def finish(self) -> Iterator[Thread | Skipped]:
         for key in self._issues.groups():
             for place, issue in self._issues.values(key):
                 comments = [comment for _, comment in self._comments.values(key)]
-                expected = issue.get("comments")
-                partial = not isinstance(expected, int) or len(comments) < expected
-                yield guarded(place, _thread, issue, comments, place, None, partial)
+                partial = issue.comment_count is None or len(comments) < issue.comment_count
+                yield _thread(issue, comments, place, partial)
         for key in self._comments.groups():
             if self._issues.get(key, "") is None:
                 place, comment = next(self._comments.values(key))
-                if "/pull/" in str(comment.get("html_url")):
+                if "/pull/" in (comment.html_url or ""):
                     yield Skipped(place=place, reason="pull request", broken=False)
                 else:
                     detail = f"These comments belong to {key}. Import them together with the file that holds it."

@@ -1,24 +1,23 @@
 """Threads as JSON Lines: the form that `seenit export` writes, and the one to convert any other source to."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from knowledge.dates import parse_date
 from knowledge.markup import to_draft
 from knowledge.markup.drafts import absolute
 from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.model import BadInputError
-from knowledge.sources.records import Record, digest, one_line, shaped, title_from
+from knowledge.sources.records import Count, Record, digest, one_line, shaped, title_from
 from knowledge.threads import Post, Thread, ThreadKind
 
 # Marks a record that seenit wrote. Its bodies are already in their final form, and are read back untouched.
 VERSION_KEY, VERSION = "seenit_format", 1
 
 _DISCOURSE_TOPIC = re.compile(r"https?://[^?#]+/t/(?:[^/?#]*[^/?#\d][^/?#]*/)?\d+")
-Count = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
 
 
 class _Post(Struct):
@@ -76,7 +75,8 @@ def from_record(record: Record, base_url: str | None = None) -> Thread:
         raise BadInputError("newer format", "A newer seenit wrote this record. Upgrade seenit to import it.")
     exported = given.seenit_format is not None
     url = given.url if exported else _thread_url(given.url, base_url)
-    posts = tuple(_post(post, position, url, exported) for position, post in enumerate(given.posts, 1))
+    is_topic = _DISCOURSE_TOPIC.fullmatch(url or "") is not None
+    posts = tuple(_post(post, position, url, is_topic, exported) for position, post in enumerate(given.posts, 1))
     if len({post.number for post in posts}) < len(posts):
         raise BadInputError("broken record", "Two of its posts have the same number.")
     title = given.title
@@ -109,13 +109,13 @@ def _thread_url(url: str | None, base_url: str | None) -> str | None:
     return url.strip()
 
 
-def _post(given: _Post, position: int, thread_url: str | None, exported: bool) -> Post:
+def _post(given: _Post, position: int, thread_url: str | None, is_topic: bool, exported: bool) -> Post:
     number = position if given.number is None else given.number
     body, quoted_post, url = given.body or "", None, given.url
     if not exported or given.format == "html":
         body, quoted_post = to_draft(body, given.format, thread_url)
     if not exported and not url and thread_url:
-        url = f"{thread_url}/{number}" if number > 1 and _DISCOURSE_TOPIC.fullmatch(thread_url) else thread_url
+        url = f"{thread_url}/{number}" if number > 1 and is_topic else thread_url
     return Post(
         number=number,
         body=body,

@@ -2,16 +2,18 @@
 
 import hashlib
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from knowledge.markup.drafts import clean_characters
 from knowledge.problems import TooLargeError
+from knowledge.sources.limits import MAX_TEXT_SIZE
 from knowledge.sources.model import BadInputError, Skipped
 
 T = TypeVar("T")
 Record = dict[str, Any]
+Count = Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)]
 
 MAX_TITLE = 300
 _SHORT_TITLE = 120
@@ -46,6 +48,8 @@ def _without_nulls(value: object) -> object:
 
 
 def one_line(text: str, limit: int = MAX_TITLE) -> str:
+    if len(text) <= limit and text.isprintable() and "  " not in text:
+        return text.strip()
     line = " ".join(clean_characters(text[: limit * 8]).split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
@@ -61,7 +65,7 @@ def title_from(body: str) -> str:
 def error_title(body: str) -> str | None:
     from knowledge.errors import read_errors
 
-    errors = read_errors(body)
+    errors = read_errors(body[:MAX_TEXT_SIZE], limit=1)
     return one_line(errors[0].text, 200) if errors else None
 
 

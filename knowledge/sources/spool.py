@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from knowledge.problems import SeenitError
+
 T = TypeVar("T")
 
 
@@ -21,7 +23,12 @@ class Spool(Generic[T]):
         )
 
     def put(self, group: str, key: str, value: T) -> None:
-        self._database.execute("REPLACE INTO spool VALUES (?, ?, ?)", (group, key, msgspec.json.encode(value)))
+        try:
+            self._database.execute("REPLACE INTO spool VALUES (?, ?, ?)", (group, key, msgspec.json.encode(value)))
+        except sqlite3.OperationalError as error:
+            raise SeenitError(
+                f"The import's scratch file cannot be written ({error}). Set TMPDIR to a folder with free space."
+            ) from error
 
     def get(self, group: str, key: str) -> T | None:
         row = self._database.execute("SELECT value FROM spool WHERE grp = ? AND key = ?", (group, key)).fetchone()

@@ -19,23 +19,22 @@ def merge(stored: Thread, stored_source: str, incoming: Thread, source: str) -> 
     the later import wins a tie, so that edits arrive. Partial copies add up.
     """
     if not incoming.posts or not stored.posts:
-        return (
-            incoming
-            if (bool(incoming.posts), incoming.reply_count) >= (bool(stored.posts), stored.reply_count)
-            else None
-        )
+        is_richer = incoming.posts or (not stored.posts and incoming.reply_count >= stored.reply_count)
+        return incoming if is_richer else None
     if source != FILE_SOURCE:
-        return _joined(stored, incoming, newer=incoming) if incoming.partial else incoming
+        return _joined(incoming, stored) if incoming.partial else incoming
     if stored_source != FILE_SOURCE:
-        return None
-    if incoming.kind == "note":
+        merged = _joined(stored, incoming) if stored.partial else stored
+    elif incoming.kind == "note":
         return incoming
-    if stored.partial or incoming.partial:
-        merged = _joined(stored, incoming, newer=stored if incoming.partial and not stored.partial else incoming)
-        return None if merged == stored and not stored.partial else merged
-    if _richness(incoming) >= _richness(stored):
+    elif incoming.partial and not stored.partial:
+        merged = _joined(stored, incoming)
+    elif stored.partial:
+        return _joined(incoming, stored)
+    elif _richness(incoming) >= _richness(stored):
         return _with_marks(incoming, stored)
-    merged = _with_marks(stored, incoming)
+    else:
+        merged = _with_marks(stored, incoming)
     return None if merged == stored else merged
 
 
@@ -44,73 +43,76 @@ def _richness(thread: Thread) -> tuple[int, bool]:
     return len(thread.posts), any(post.source_id for post in thread.posts)
 
 
-def _identity(post: Post, thread: Thread) -> Hashable:
+def _has_own_numbers(thread: Thread) -> bool:
     """A forum numbers its posts. In mail and chat, a number only counts the posts that one copy happens to hold."""
-    if _FORUM_TOPIC.search(thread.key):
-        return post.number
-    return post.source_id or (post.author, post.created_at or post.body)
+    return _FORUM_TOPIC.search(thread.key) is not None
+
+
+def _twins(thread: Thread, other: Thread) -> dict[int, int]:
+    """For each post of `other` that `thread` also holds, its number there."""
+    by_number = _has_own_numbers(thread)
+
+    def signs(post: Post) -> list[Hashable]:
+        if by_number:
+            return [post.number]
+        found: list[Hashable] = [post.source_id] if post.source_id else []
+        return [*found, (post.author, post.created_at or post.body)]
+
+    numbers = {sign: post.number for post in thread.posts for sign in signs(post)}
+    return {post.number: numbers[sign] for post in other.posts for sign in reversed(signs(post)) if sign in numbers}
 
 
 def _with_marks(thread: Thread, other: Thread) -> Thread:
     """Many exports leave out which post was accepted, so its absence is no news."""
     if any(post.accepted for post in thread.posts):
         return thread
-    accepted = [post for post in other.posts if post.accepted]
-    marks = {_identity(post, other) for post in accepted} | {
-        (post.author, post.created_at) for post in accepted if post.created_at
-    }
-    posts = (
-        replace(post, accepted=True) if {_identity(post, thread), (post.author, post.created_at)} & marks else post
-        for post in thread.posts
-    )
-    return replace(thread, posts=tuple(posts))
+    twins = _twins(thread, other)
+    accepted = {twins.get(post.number) for post in other.posts if post.accepted}
+    return replace(thread, posts=tuple(replace(post, accepted=post.number in accepted) for post in thread.posts))
 
 
-def _joined(stored: Thread, incoming: Thread, newer: Thread) -> Thread:
-    """The posts of both, with those of `newer` where both have one."""
-    older = stored if newer is incoming else incoming
-    held = {_identity(post, newer) for post in newer.posts}
-    moments = {(post.author, post.created_at) for post in newer.posts if post.created_at and not post.source_id}
-    extra = [
-        post
-        for post in older.posts
-        if _identity(post, older) not in held and (post.author, post.created_at) not in moments
-    ]
-    if not newer.partial:  # What a whole copy lacks before its end was deleted.
-        extra = [post for post in extra if _comes_before(newer.posts[-1], post, newer)]
-    heading = older if not older.partial or (extra and _comes_before(extra[0], newer.posts[0], newer)) else newer
+def _joined(main: Thread, other: Thread) -> Thread:
+    """The posts of both. Where both have a post, `main` is believed."""
+    by_number = _has_own_numbers(main)
+    twins = _twins(main, other)
+    extra = [post for post in other.posts if post.number not in twins]
+    if not main.partial:  # What a whole copy lacks before its end was deleted.
+        extra = [post for post in extra if _comes_before(main.posts[-1], post, by_number)]
+    if by_number:
+        posts = tuple(sorted([*main.posts, *extra], key=lambda post: post.number))
+    else:
+        posts = _interleaved(main, extra, twins) if extra else main.posts
+    other_starts = bool(extra) and _comes_before(extra[0], main.posts[0], by_number)
     joined = replace(
-        heading,
-        posts=_in_order(newer, older, extra) if extra else newer.posts,
-        partial=stored.partial and incoming.partial,
-        tagged_solved=stored.tagged_solved or incoming.tagged_solved,
-        audience=newer.audience or older.audience,
+        other if other_starts or (main.partial and not other.partial) else main,
+        posts=posts,
+        partial=main.partial and other.partial,
+        tagged_solved=main.tagged_solved or other.tagged_solved,
+        audience=main.audience or other.audience,
     )
-    return _with_marks(joined, older)
+    return _with_marks(joined, other)
 
 
-def _comes_before(post: Post, other: Post, thread: Thread) -> bool:
-    if _FORUM_TOPIC.search(thread.key):
+def _comes_before(post: Post, other: Post, by_number: bool) -> bool:
+    if by_number:
         return post.number < other.number
     return post.created_at < other.created_at if post.created_at and other.created_at else False
 
 
-def _in_order(newer: Thread, older: Thread, extra: list[Post]) -> tuple[Post, ...]:
-    if _FORUM_TOPIC.search(newer.key):
-        return tuple(sorted([*newer.posts, *extra], key=lambda post: post.number))
-    # Each copy keeps its own order, which a sender's wrong clock cannot then upset.
-    both: list[tuple[Post, Thread]] = []
+def _interleaved(main: Thread, extra: list[Post], twins: dict[int, int]) -> tuple[Post, ...]:
+    """By date, numbered afresh. Each copy keeps its own order, which a sender's wrong clock cannot then upset."""
+    both: list[tuple[bool, Post]] = []  # whether it is from `main`, and the post
     waiting = extra[::-1]
-    for post in newer.posts:
-        while waiting and _comes_before(waiting[-1], post, newer):
-            both.append((waiting.pop(), older))
-        both.append((post, newer))
-    both += [(post, older) for post in reversed(waiting)]
-    numbers = {_identity(post, newer): number for number, (post, _) in enumerate(both, 1)}
-    renumbered = {
-        (id(copy), post.number): numbers.get(_identity(post, copy)) for copy in (newer, older) for post in copy.posts
+    for post in main.posts:
+        while waiting and _comes_before(waiting[-1], post, by_number=False):
+            both.append((False, waiting.pop()))
+        both.append((True, post))
+    both += [(False, post) for post in reversed(waiting)]
+    numbers: dict[tuple[bool, int | None], int] = {
+        (is_main, post.number): number for number, (is_main, post) in enumerate(both, 1)
     }
+    numbers |= {(False, theirs): numbers[True, ours] for theirs, ours in twins.items()}
     return tuple(
-        replace(post, number=number, reply_to=renumbered.get((id(copy), post.reply_to or 0)))
-        for number, (post, copy) in enumerate(both, 1)
+        replace(post, number=number, reply_to=numbers.get((is_main, post.reply_to)))
+        for number, (is_main, post) in enumerate(both, 1)
     )

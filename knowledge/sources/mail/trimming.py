@@ -44,7 +44,11 @@ class ForumPost(NamedTuple):
 def without_addresses(text: str) -> str:
     """No address and no unsubscribe link: such a link lets anyone who has it act as its owner."""
     text = _LINK.sub(lambda link: "" if _LEAVING.search(link[0]) else link[0], text)
-    return _ADDRESS.sub(ADDRESS, text) if "@" in text or "%40" in text or " at " in text else text
+    return (
+        _ADDRESS.sub(ADDRESS, text).replace(ADDRESS * 2, ADDRESS)
+        if "@" in text or "%40" in text or " at " in text
+        else text
+    )
 
 
 def forum_post(text: str) -> ForumPost | None:
