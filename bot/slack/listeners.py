@@ -17,6 +17,7 @@ from bot.slack.api import Json, library_logger, web_client
 from bot.slack.events import Events
 from bot.slack.form import EMPTY_FORM_ERRORS, FORM, read_form
 from bot.slack.interactions import Interactions
+from bot.slack.payloads import Identity
 from bot.slack.workspace import Workspace
 from knowledge.problems import SeenitError
 
@@ -28,14 +29,14 @@ _ANY = re.compile("")
 
 class Listeners:
     def __init__(self, desk: Desk, workspace: Workspace, settings: SlackSettings) -> None:
-        self._desk, self._identity, self._served = desk, workspace.identity, settings.workspaces
+        self._desk, self._served = desk, settings.workspaces
         self.events, self._interactions = Events(desk, workspace), Interactions(desk, workspace)
         self._tasks: set[asyncio.Task[None]] = set()
         self.app = AsyncApp(
             name="seenit",
             logger=library_logger(),
             client=web_client(None, workspace.api.endpoints),
-            authorize=self._authorize,
+            authorize=_authorizer(workspace.identity),
             process_before_response=True,
             request_verification_enabled=False,  # HttpTransport has checked the signature
         )
@@ -46,11 +47,6 @@ class Listeners:
         self.app.message_shortcut(_ANY)(self._listener(self._interactions.shortcut))
         self.app.block_action(_ANY)(self._listener(self._interactions.button))
         self.app.view_submission(FORM, middleware=[_refuse_empty_form])(self._listener(self._interactions.form))
-
-    async def _authorize(self) -> AuthorizeResult:
-        """Bolt's own would call Slack at the first event, before acknowledging it."""
-        me = self._identity
-        return AuthorizeResult(enterprise_id=None, team_id=me.team_id, bot_user_id=me.user_id, bot_id=me.bot_id)
 
     def _listener(self, handle: Handler) -> Callable[..., Awaitable[None]]:
         async def listen(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
@@ -79,6 +75,15 @@ class Listeners:
             log.error("%s", problem)
         elif problem:
             log.error("Could not handle a Slack event, through a fault in seenit. Please report it.", exc_info=problem)
+
+
+def _authorizer(me: Identity) -> Callable[..., Awaitable[AuthorizeResult]]:
+    """Bolt's own would call Slack at the first event, before acknowledging it."""
+
+    async def authorize() -> AuthorizeResult:
+        return AuthorizeResult(enterprise_id=None, team_id=me.team_id, bot_user_id=me.user_id, bot_id=me.bot_id)
+
+    return authorize
 
 
 async def _ignore() -> None:

@@ -59,7 +59,7 @@ class Workspace:
         return Person(user, (found.is_admin or found.is_owner) and found.team_id == self.identity.team_id)
 
     def plain(self, text: str, names: dict[str, str] | None = None) -> str:
-        return slack_to_plain(self._own_mention.sub("", text), (names or {}).get).strip()
+        return chat_to_draft(slack_to_plain(self._own_mention.sub("", text), (names or {}).get))
 
     def _text(self, said: payloads.Message, names: dict[str, str] | None = None) -> str:
         texts = (said.text, *(attachment.text for attachment in said.enclosed))
@@ -134,7 +134,7 @@ class Workspace:
             id=message_id(channel, said.ts),
             author_id=said.user or said.bot_id or "",
             author=names.get(said.user or ""),
-            text=chat_to_draft(self._text(said, names), languages=False).text,
+            text=self._text(said, names),
             sent_at=said.sent_at,
             url=self.identity.link(channel, said.ts, said.root),
             files=readable(self.api, said.all_files),

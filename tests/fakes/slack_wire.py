@@ -36,7 +36,7 @@ def signed_headers(body, secret=SIGNING_SECRET, age=0):
     return {"X-Slack-Request-Timestamp": stamp, "X-Slack-Signature": f"v0={digest}"}
 
 
-async def until(condition, seconds=30):
+async def until(condition, seconds=20):
     """Waits for `condition()` to hold, and returns its value."""
     async with asyncio.timeout(seconds):
         while not (value := condition()):  # noqa: ASYNC110
