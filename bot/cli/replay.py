@@ -1,0 +1,129 @@
+"""`seenit replay`"""
+
+import textwrap
+from datetime import datetime
+
+import click
+
+from bot.archive import Archive
+from bot.cli.opening import open_archive
+from bot.cli.tables import one_line, print_table
+from bot.cli.terminal import print_json
+from bot.insight.review import Case, Review, Side, Summary, review_json
+from bot.insight.saved_replay import load_replay
+from bot.insight.wording import counted, day, duration, percent, standing_in_words
+from knowledge.problems import SeenitError
+from knowledge.store.judgements import Judgements
+
+_QUOTE_CHARS = 300
+
+
+@click.command("replay")
+@click.option("--since", type=click.DateTime(["%Y-%m-%d"]), help="Ask only the questions from this day on.")
+@click.option("--saved", is_flag=True, help="Show the last replay instead of running a new one.")
+@click.option("--show", type=click.IntRange(0), default=5, show_default=True, help="How many answers to print.")
+@click.option("--judge", is_flag=True, help="Go through the last replay's answers and say which are right.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures and every answer as JSON.")
+def command(since: datetime | None, saved: bool, show: int, judge: bool, as_json: bool) -> None:
+    """Shows what the bot would have said to the archive's own error questions.
+
+    Each is asked in date order, of only the threads and posts that existed at the time.
+    """
+    if since and (saved or judge):
+        raise click.UsageError("--since starts a new replay, so it cannot go with --saved or --judge.")
+    if judge and as_json:
+        raise click.UsageError("--judge asks you questions, so it cannot go with --json.")
+    with open_archive() as archive:
+        if saved or judge:
+            replay = load_replay(archive)
+            if replay is None:
+                raise SeenitError("No replay has been saved in this home. Run `seenit replay` first.")
+        else:
+            from bot.insight.replay import run_replay
+
+            if not archive.store.threads.count():
+                raise SeenitError("There is nothing to replay. Import an archive first, with `seenit import`.")
+            replay = run_replay(archive, since.date() if since else None)
+        if judge:
+            _judge(archive, Review(archive, replay, private=True))
+        review = Review(archive, replay, private=True)
+        if as_json:
+            print_json(review_json(review))
+            return
+        summary = review.summary()
+        for case in review.cases(review.answered(summary.caution)[: 0 if judge else show]):
+            _print_case(case)
+        _print_summary(summary)
+
+
+def _judge(archive: Archive, review: Review) -> None:
+    for asked in review.answered(standing="unknown"):
+        for case in review.cases([asked]):
+            _print_case(case)
+            choices = click.Choice(["y", "n", "s", "q"], case_sensitive=False)
+            choice = click.prompt("Would that have solved it? Yes, no, skip or quit", type=choices)
+            click.echo()
+            if choice == "q":
+                return
+            if choice != "s":
+                Judgements(archive.store.database).record(case.question.key, case.answer.key, choice == "y")
+
+
+def _print_field(label: str, text: str) -> None:
+    click.echo(textwrap.fill(text, 110, initial_indent=f"  {label:<10}", subsequent_indent=" " * 12, max_lines=4))
+
+
+def _print_fix(side: Side) -> None:
+    if side.fix:
+        fix = side.fix.leads_to or side.fix
+        _print_field("", one_line(f"{fix.author}: {fix.text}" if fix.author else fix.text, _QUOTE_CHARS))
+        if fix.url:
+            click.echo(" " * 12 + one_line(fix.url))
+
+
+def _print_case(case: Case) -> None:
+    click.secho(f"{day(case.question.created_at)}  {one_line(case.question.title, 95)}", bold=True)
+    if case.question.url:
+        click.echo(f"  {'Asked':<10}{one_line(case.question.url)}")
+    _print_field("Error", one_line(case.error, _QUOTE_CHARS))
+    _print_field("The bot", f"{one_line(case.answer.title)} ({percent(case.confidence)} sure)")
+    _print_fix(case.answer)
+    waited = f"Solved after {duration(case.waited_seconds)}" if case.waited_seconds else "Solved"
+    _print_field("In fact", waited if case.question.fix else "No fix in its thread")
+    _print_fix(case.question)
+    _print_field("Standing", standing_in_words(case))
+    click.echo()
+
+
+def _print_summary(summary: Summary) -> None:
+    if summary.undated:
+        click.echo(f"Left out: {counted(summary.undated, 'error question')} with no date.")
+    if not summary.questions:
+        click.echo("No dated thread opens with an error, so there was nothing to ask.")
+        return
+    period = f"from {day(summary.first_asked_at)} to {day(summary.last_asked_at)}"
+    click.echo(f"{counted(summary.questions, 'error question')}, {period}.\n")
+    print_table(
+        (">Caution", ">Answered", ">Share", ">Right", ">Wrong", ">Unknown", ">Median wait", ">Never solved", ""),
+        [
+            (
+                f"{level.caution:.2f}",
+                f"{level.answered:,}",
+                percent(level.share),
+                f"{level.right:,}",
+                f"{level.wrong:,}",
+                f"{level.unknown:,}",
+                duration(level.median_wait_seconds) if level.median_wait_seconds else "-",
+                f"{level.never_solved:,}",
+                "your setting" if level.caution == summary.caution else "",
+            )
+            for level in summary.levels
+        ],
+    )
+    click.echo("\nRight: a person linked that thread or named the same fix, or you judged it so.")
+    click.echo("Median wait: how long those askers really waited for their fix.\n")
+    advice = summary.advice
+    if advice.caution is None:
+        click.echo(f"{advice.reason}\nJudge with `seenit replay --judge`, or on the Replay page of `seenit serve`.")
+    else:
+        click.echo(f"Suggested: caution = {advice.caution} under [answers] in the settings. {advice.reason}")

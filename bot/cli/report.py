@@ -1,0 +1,88 @@
+"""`seenit report`"""
+
+import shutil
+from pathlib import Path
+
+import click
+
+from bot.answering import Answerer
+from bot.cli.opening import open_archive
+from bot.cli.tables import one_line, print_table
+from bot.cli.terminal import print_json
+from bot.insight.report import DEFAULT_DAYS, DEFAULT_LIMIT, Report, Reporter, Row
+from bot.insight.wording import counted, day
+
+
+@click.command("report")
+@click.option("--limit", type=click.IntRange(1), default=DEFAULT_LIMIT, show_default=True, help="Rows in each list.")
+@click.option(
+    "--days", type=click.IntRange(1, 3650), default=DEFAULT_DAYS, show_default=True, help="What counts as lately."
+)
+@click.option("--private", is_flag=True, help="Include private channels. Mind who gets to see the result.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+@click.option(
+    "--html", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), help="Write one page with charts."
+)
+def command(limit: int, days: int, private: bool, as_json: bool, html: Path | None) -> None:
+    """Groups the archive's and the chat's errors by cause.
+
+    Lists the ones that recur most, recur with no fix or are rising, and the answers that were voted down.
+    """
+    if as_json and html == Path("-"):
+        raise click.UsageError("--json and --html cannot both use standard output. Give --html a file.")
+    with open_archive() as archive:
+        archive.catch_up()
+        report = Reporter(Answerer(archive), None if private else (), days).report(limit)
+    if html:
+        from bot.web.rendering import report_file
+
+        with click.open_file(str(html), "w", encoding="utf-8") as file:
+            file.write(report_file(report))
+    if as_json:
+        print_json(report)
+    elif not html:
+        _print_report(report)
+
+
+def _print_report(report: Report) -> None:
+    if not report.sightings:
+        click.echo("No errors have been seen yet. Import an archive with `seenit import`, or let the bots listen.")
+        return
+    click.echo(
+        f"{counted(report.sightings, 'error')} with {counted(report.causes, 'cause')}. Seen more than once: "
+        f"{report.recurring_causes:,}, of which {report.unfixed_causes:,} with no fix."
+    )
+    room = max(60, shutil.get_terminal_size((140, 0)).columns - 32)
+
+    def seen(row: Row) -> tuple[str, ...]:
+        return f"{row.count:,}", day(row.last_seen) or "-", _fix(row), one_line(row.error, room)
+
+    _section("Recurring most", (">Seen", ">Last", "Fix", "Error"), list(map(seen, report.recurring)))
+    _section("Recurring with no fix", (">Seen", ">Last", "Fix", "Error"), list(map(seen, report.unfixed)))
+    _section(
+        f"Rising in the {counted(report.days, 'day')} to {day(report.until)}" if report.until else "Rising",
+        (">Lately", ">Usually", "Fix", "Error"),
+        [(f"{row.recent:,}", f"{row.usual:.1f}", _fix(row), one_line(row.error, room)) for row in report.rising],
+    )
+    _section(
+        "Answers voted down",
+        (">Down", ">Up", "Error", "Answer"),
+        [
+            (str(vote.down), str(vote.up), one_line(vote.error or "-", room // 2), vote.thread.url or vote.thread.title)
+            for vote in report.voted_down
+        ],
+    )
+
+
+def _fix(row: Row) -> str:
+    if not (row.fixed_in and row.fixed_in.fix):
+        return "none"
+    return "written" if row.fixed_in.kind == "note" else row.fixed_in.fix.kind
+
+
+def _section(title: str, headings: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
+    click.secho(f"\n{title}", bold=True)
+    if rows:
+        print_table(headings, rows)
+    else:
+        click.echo("None.")

@@ -1,0 +1,22 @@
+"""Plain tables, for the replay and the report."""
+
+from collections.abc import Sequence
+
+import click
+
+from bot.cli.terminal import plain
+
+
+def one_line(text: str, longest: int = 2000) -> str:
+    line = " ".join(plain(text).split())
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A heading that starts with ">" aligns its column to the right."""
+    table = [[heading.lstrip(">") for heading in headings], *([one_line(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        cells = zip(headings, row, widths, strict=True)
+        line = "  ".join(cell.rjust(width) if head[:1] == ">" else cell.ljust(width) for head, cell, width in cells)
+        click.secho(line.rstrip(), dim=row is table[0] or None)

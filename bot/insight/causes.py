@@ -1,0 +1,91 @@
+"""The archive's and the chat's errors, grouped by cause."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.archive import Archive
+from index.cards import Card, CardError
+from index.results import Match
+from index.snapshot import Audiences, is_visible
+
+
+class Sighting(NamedTuple):
+    at: datetime | None
+    thread_key: str | None  # None for a question in a chat
+
+
+@dataclass(slots=True)
+class Cause:
+    id: str
+    error: str  # as it was last seen
+    tool: str | None = None
+    sightings: list[Sighting] = field(default_factory=list)
+    fixed_in: str | None = None  # the key of the thread with the best fix
+    _fix_rank: tuple[float, ...] = ()
+    _error_rank: tuple[float, ...] = ()
+
+    def describe(self, error: str, tool: str | None, rank: tuple[float, ...]) -> None:
+        self.tool = self.tool or tool
+        if rank > self._error_rank:
+            self.error, self._error_rank = error, rank
+
+    def offer_fix(self, thread: Card | Match, *, opens_with_it: bool) -> None:
+        """A maintainer's own fix comes first, then a thread about this very error, the surest and the newest."""
+        if thread.fix:
+            rank = (thread.kind == "note", opens_with_it, thread.fix.probability, _timestamp(thread.created_at))
+            if rank > self._fix_rank:
+                self.fixed_in, self._fix_rank = thread.key, rank
+
+
+def cause_id(signature: str) -> str:
+    """Stands for a signature in addresses and JSON, where its text does not belong."""
+    return hashlib.sha256(signature.encode(errors="replace")).hexdigest()[:12]
+
+
+def gather_causes(archive: Archive, audiences: Audiences) -> dict[str, Cause]:
+    """By id. Only what `audiences` may see is counted, quoted or offered as a fix."""
+    causes: dict[str, Cause] = {}
+
+    def cause_of(signature: str, error: str) -> Cause:
+        key = cause_id(signature)
+        return causes.get(key) or causes.setdefault(key, Cause(key, error))
+
+    index = archive.index()
+    for card in index.cards():
+        if not is_visible(card, audiences):
+            continue
+        for error in _reported(card):
+            cause, opens = cause_of(error.signature, error.text), error.post_number <= card.first_post_number
+            cause.describe(error.text, error.tool, (opens, _timestamp(card.created_at)))
+            if card.kind != "note":
+                cause.sightings.append(Sighting(card.created_at, card.key))
+            # An error that turns up after the fix was not cured by it.
+            if card.fix and card.fix.post_number >= error.post_number:
+                cause.offer_fix(card, opens_with_it=opens)
+
+    answered: set[tuple[str, str]] = set()
+    query = """SELECT asked_at, audience, signature, error, verdict, thread_key FROM questions
+               WHERE signature IS NOT NULL AND error IS NOT NULL"""
+    for asked_at, audience, signature, text, verdict, thread_key in archive.store.database.rows(query):
+        if audience is None or audiences is None or audience in audiences:
+            cause, at = cause_of(signature, text), datetime.fromisoformat(asked_at)
+            cause.describe(text, None, (True, at.timestamp()))
+            cause.sightings.append(Sighting(at, None))
+            if verdict == "answer" and thread_key:
+                answered.add((cause.id, thread_key))
+    for key, thread_key in answered:
+        if match := index.lookup(thread_key, audiences):
+            causes[key].offer_fix(match, opens_with_it=False)
+    return causes
+
+
+def _reported(card: Card) -> list[CardError]:
+    """Each post's first cause. A title counts only where no post holds an error, since it is a paraphrase."""
+    causes = [error for error in card.errors if error.place == 0 and (error.role == "cause" or card.kind == "note")]
+    return [error for error in causes if error.post_number] or causes
+
+
+def _timestamp(moment: datetime | None) -> float:
+    return moment.timestamp() if moment else 0.0

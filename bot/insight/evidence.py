@@ -1,0 +1,68 @@
+"""Where the archive itself shows that a replayed answer was right."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from knowledge.addresses import address_key
+from knowledge.fixes import Fix
+from knowledge.threads import Thread
+
+_ADDRESS = re.compile(r"""https?://[^\s<>"'`\])]*[^\s<>"'`.,;:!?)\]]""", re.IGNORECASE)
+_ISSUE_NUMBER = re.compile(r"(?<![\w/&#])#(\d{1,7})\b")
+_FENCED = re.compile(r"^ {0,3}(```+|~~~+)[^\n]*\n(.*?)(?:^ {0,3}\1|\Z)", re.MULTILINE | re.DOTALL)
+_INLINE = re.compile(r"`([^`\n]+)`")
+_QUOTED = re.compile(r"^ {0,3}>.*", re.MULTILINE)
+_CHANGE = re.compile(r"/(?:issues|merge_requests)/\d+$|/commit/[0-9a-f]{7,40}$")
+_OPTION = re.compile(r"(?<![\w-])(?:-D ?\w+=[\w.-]+|--[a-z]+(?:-[a-z0-9]+)+(?:=[\w.-]+)?|-l[a-z][\w+-]+)(?![\w/=])")
+# What many unrelated fixes say.
+_ROUTINE = re.compile(
+    r"(?:git (?:pull|clone|checkout|fetch|status|clean)|make|cmake \.|cd|mkdir|rm -rf? build|apt(?:-get)? up\w+)\b.*"
+)
+_SHORTEST_COMMAND = 12
+
+
+class Evidence(Struct, frozen=True):
+    kind: Literal["linked", "same_fix"]
+    post_number: int | None  # the post of the question's thread that shows it; None where it was closed as a duplicate
+
+
+def find_evidence(question: Thread, actual: Fix | None, answer: Thread, quoted: Fix) -> Evidence | None:
+    """`actual` is what solved the question's own thread, and `quoted` what the bot would have quoted from `answer`."""
+    targets = {answer.key, *([address_key(quoted.points_to)] if quoted.points_to else [])}
+    if question.duplicate_of and address_key(question.duplicate_of) in targets:
+        return Evidence("linked", None)
+    # What the asker names in the question has been tried, or is only context.
+    asked = question.posts[0].body
+    targets -= _references(asked, question)
+    for post in question.posts[1:]:
+        if not post.bot and targets & _references(post.body, question):
+            return Evidence("linked", post.number)
+    if actual:
+        shared = _remedies(actual.text, question) & _remedies((quoted.leads_to or quoted).text, answer)
+        if any(remedy not in asked for remedy in shared - _remedies(asked, question)):
+            return Evidence("same_fix", actual.post_number)
+    return None
+
+
+def _references(body: str, thread: Thread) -> set[str]:
+    """The keys of what a post links to. Code does not count: a backtrace's "#12" is no issue."""
+    prose = _QUOTED.sub("", _INLINE.sub("", _FENCED.sub("", body)))
+    keys = {address_key(url) for url in _ADDRESS.findall(prose)}
+    repository, is_issue, _ = thread.key.rpartition("/issues/")
+    if is_issue:
+        keys |= {f"{repository}/issues/{number}" for number in _ISSUE_NUMBER.findall(prose)}
+    return keys
+
+
+def _remedies(text: str, thread: Thread) -> set[str]:
+    """The pull requests, commits, commands and options that a text names."""
+    code = [line for _, block in _FENCED.findall(text) for line in block.splitlines()]
+    code += _INLINE.findall(_FENCED.sub("", text))
+    commands = {" ".join(line.split()).removeprefix("$ ").removeprefix("sudo ") for line in code}
+    return (
+        {key for key in _references(text, thread) if _CHANGE.search(key)}
+        | {line for line in commands if len(line) >= _SHORTEST_COMMAND and " " in line and not _ROUTINE.fullmatch(line)}
+        | set(_OPTION.findall(text))
+    )

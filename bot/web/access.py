@@ -1,0 +1,72 @@
+"""Who is asking, and from where."""
+
+import ipaddress
+import re
+
+from aiohttp import web
+
+from bot.web.refusals import RefusalError
+from bot.web.tokens import Role, Tokens
+
+ROLE = web.RequestKey("role", Role)
+_PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
+
+
+def role_of(request: web.Request) -> Role:
+    return Role(request.get(ROLE, Role.STRANGER))
+
+
+def is_maintainer(request: web.Request) -> bool:
+    return role_of(request) is Role.MAINTAINER
+
+
+def audiences_of(request: web.Request) -> tuple[()] | None:
+    """In the answering service's terms: every private channel, or none."""
+    return None if is_maintainer(request) else ()
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def is_local(request: web.Request) -> bool:
+    """Whether someone at this machine asked for this machine by name.
+
+    Another name in Host comes from a proxy, or from a site that has pointed its own name here.
+    """
+    host = re.sub(r":\d+$", "", request.headers.get("Host", ""))
+    proxied = any(header in request.headers for header in _PROXY_HEADERS)
+    return is_loopback(request.remote or "") and is_loopback(host) and not proxied
+
+
+def identify(request: web.Request, tokens: Tokens, *, loopback: bool) -> Role:
+    scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        if not (role := tokens.role_of_token(given)):
+            raise RefusalError(401, "That token is not this server's. Check it, and send it again.")
+        return role
+    by_place = Role.READER if loopback and is_local(request) else Role.STRANGER
+    return max(by_place, tokens.role_of_session(request.cookies.get(tokens.cookie_name, "")))
+
+
+def is_from_another_site(request: web.Request) -> bool:
+    """Browsers name the page behind a request, and pages cannot change that. Following a link here is fine."""
+    headers = request.headers
+    if site := headers.get("Sec-Fetch-Site"):
+        follows_link = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
+        return site not in ("same-origin", "none") and not follows_link
+    # Older browsers, and all of them on plain HTTP beyond loopback, send only Origin.
+    if origin := headers.get("Origin"):
+        ours = {headers[name].lower() for name in ("Host", "X-Forwarded-Host") if headers.get(name)}
+        return origin.lower().partition("://")[2] not in ours
+    return False
+
+
+def client_of(request: web.Request) -> str:
+    """The address to count requests by. A proxy on this machine appends its client's to X-Forwarded-For."""
+    peer = request.remote or ""
+    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()[:64]
+    return forwarded if forwarded and is_loopback(peer) else peer

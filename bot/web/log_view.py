@@ -1,0 +1,65 @@
+"""The parts of a pasted log that a page shows: each error with the lines around it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from knowledge.errors import FoundError, clean_text
+from knowledge.secrets import mask_secrets
+
+_CONTEXT = 3
+_ERRORS_SHOWN = 4
+_LONGEST_LINE = 600
+_LONGEST_FOLD = 400
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    mark: str  # "cause" for the first error, "error" for the others, or ""
+
+
+class Stretch(NamedTuple):
+    lines: list[Line]  # empty where there are too many to send
+    length: int
+    folded: bool
+
+
+def log_stretches(text: str, errors: Sequence[FoundError]) -> list[Stretch]:
+    """The whole log in order, with secrets masked, and folded where it is far from an error."""
+    lines = mask_secrets(text.rstrip()).split("\n")
+    shown = {error.line: error for error in reversed(errors[:_ERRORS_SHOWN]) if error.line <= len(lines)}
+
+    def line(number: int) -> Line:
+        error = shown.get(number)
+        whole = lines[number - 1].rstrip("\r")
+        # In a log that was flattened onto one line, the start of the line would not hold the error.
+        if error and len(whole) > _LONGEST_LINE:
+            whole = f"… {error.text}"
+        shortened = clean_text(whole[:_LONGEST_LINE]) + ("…" if len(whole) > _LONGEST_LINE else "")
+        return Line(number, shortened, "cause" if error is errors[0] else "error" if error else "")
+
+    def stretch(first: int, last: int, folded: bool) -> Stretch:
+        length = last - first + 1
+        sent = not folded or length <= _LONGEST_FOLD
+        return Stretch([line(number) for number in range(first, last + 1)] if sent else [], length, folded)
+
+    stretches, done = [], 0
+    for first, last in _around(sorted(shown), len(lines)):
+        if first > done + 1:
+            stretches.append(stretch(done + 1, first - 1, True))
+        stretches.append(stretch(first, last, False))
+        done = last
+    if stretches and done < len(lines):
+        stretches.append(stretch(done + 1, len(lines), True))
+    return stretches
+
+
+def _around(numbers: list[int], length: int) -> list[tuple[int, int]]:
+    """Ranges of lines to show. A gap of one or two lines is not worth folding."""
+    ranges: list[tuple[int, int]] = []
+    for number in numbers:
+        first, last = number - _CONTEXT, number + _CONTEXT
+        if ranges and first <= ranges[-1][1] + 3:
+            first = ranges.pop()[0]
+        ranges.append((1 if first <= 3 else first, length if last >= length - 2 else last))
+    return ranges

@@ -1,0 +1,109 @@
+"""Paste a log, read the fix: the first page, and POST /api/ask."""
+
+import time
+from collections.abc import Callable
+
+from aiohttp import web
+
+from bot.answer_json import answer_json
+from bot.decisions import log_decision
+from bot.replies.new_topic import new_topic_link
+from bot.web.access import audiences_of, client_of, role_of
+from bot.web.bodies import expected_size, paste_text, read_paste
+from bot.web.log_view import log_stretches
+from bot.web.refusals import RefusalError
+from bot.web.site import SITE, json_response
+from index.results import Answer, Match
+
+routes = web.RouteTableDef()
+
+EXAMPLE = """\
+$ make
+cc -O2 -c distance.c -o distance.o
+cc distance.o -o distance
+/usr/bin/ld: distance.o: in function `distance':
+distance.c:(.text+0x37): undefined reference to `sqrt'
+collect2: error: ld returned 1 exit status
+make: *** [Makefile:5: distance] Error 1
+"""
+
+
+@routes.get("/")
+async def form(request: web.Request) -> web.Response:
+    site = request.app[SITE]
+    status = await site.work(site.answerer.status)
+    return await site.page(request, "ask.html", archive=status, example=EXAMPLE, limit=site.paste_bytes)
+
+
+@routes.post("/")
+async def ask(request: web.Request) -> web.Response:
+    site = request.app[SITE]
+    forum = site.archive.settings.chat.new_topic_url
+
+    def respond(text: str, answer: Answer) -> web.Response:
+        offered = _offered(answer)
+        return site.render(
+            request,
+            "answer.html",
+            answer=answer,
+            heading=_heading(answer),
+            advice=_advice(answer),
+            offered=offered,
+            others=[match for match in answer.matches if match.key not in {shown.key for shown in offered}],
+            log=log_stretches(text, answer.errors),
+            new_topic=new_topic_link(forum, next(iter(answer.errors), None)) if forum else None,
+            limit=site.paste_bytes,
+        )
+
+    return await _answer(request, respond)
+
+
+@routes.post("/api/ask")
+async def ask_for_json(request: web.Request) -> web.Response:
+    return await _answer(request, lambda _, answer: json_response(answer_json(answer)))
+
+
+def _offered(answer: Answer) -> list[Match]:
+    if answer.verdict == "answer":
+        return answer.matches[:1]
+    return [answer.note, *answer.suggestions] if answer.note else answer.suggestions
+
+
+def _heading(answer: Answer) -> str:
+    if answer.verdict == "answer":
+        return "Solved before" if answer.matches[0].kind == "thread" else "There is a known fix"
+    if answer.note:
+        return "No thread solves this, but a built-in note fits"
+    if any(match.fix for match in answer.suggestions):
+        return "Not sure, but worth a look"
+    if answer.suggestions:
+        return "Something like it was reported, with no fix yet"
+    return "No thread solves this error" if answer.errors else "No error in that, and no thread fits it"
+
+
+def _advice(answer: Answer) -> str | None:
+    if answer.verdict == "answer" or answer.note or answer.suggestions:
+        return None
+    if not answer.errors:
+        return "If something failed, paste its output as text, from the first error on."
+    if answer.errors[0].role == "wrapper":
+        return "That line only says that an earlier step failed. Paste the lines above it too: the cause is there."
+    return None
+
+
+async def _answer(request: web.Request, respond: Callable[[str, Answer], web.Response]) -> web.Response:
+    site = request.app[SITE]
+    site.asks.spend((client_of(request), role_of(request)))
+
+    def answered(parts: list[str | bytes]) -> web.Response:
+        started = time.perf_counter()
+        text = paste_text(parts, request.content_type)
+        parts.clear()  # up to 20 MB that the rest does not need
+        if not text or text.isspace():
+            raise RefusalError(400, "There is nothing to read. Send a log, an error or a question.")
+        answer = site.answerer.ask(text, audiences_of(request))
+        log_decision("web", "replied", "asked", verdict=answer.verdict, seconds=round(time.perf_counter() - started, 4))
+        return respond(text, answer)
+
+    with site.pastes.hold(expected_size(request, site.paste_bytes)):
+        return await site.work(answered, await read_paste(request, site.paste_bytes))

@@ -1,0 +1,64 @@
+"""Where a maintainer writes the fix for an error that no thread solves."""
+
+from typing import Annotated
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
+from bot.insight.written_fixes import UnusableFixError, delete_fix, error_of, write_fix
+from bot.web.access import is_maintainer
+from bot.web.bodies import read_form, read_query
+from bot.web.pages.threads import visible_thread
+from bot.web.refusals import RefusalError
+from bot.web.rendering import address
+from bot.web.site import SITE, redirect
+
+routes = web.RouteTableDef()
+
+
+class _Note(Struct):
+    key: str = ""  # of the note being edited
+    title: Annotated[str, Meta(max_length=200)] = ""
+    error: Annotated[str, Meta(max_length=20_000)] = ""
+    fix: Annotated[str, Meta(max_length=4_000)] = ""
+    author: Annotated[str, Meta(max_length=80)] = ""
+
+
+@routes.get("/note")
+async def form(request: web.Request) -> web.Response:
+    site, note = request.app[SITE], read_query(request, _Note)
+    if not is_maintainer(request):
+        raise RefusalError(401, "Writing a fix needs the maintainer's token. Sign in with it.")
+    if note.key:
+        thread = await site.work(visible_thread, request, note.key)
+        if thread.kind != "note" or not thread.posts:
+            raise RefusalError(400, "Only a written fix can be edited. In a thread, mark another post instead.")
+        fix = thread.posts[-1]
+        note = _Note(thread.key, thread.title, error_of(thread), fix.body, fix.author or "")
+    return await site.page(request, "note.html", note=note, problem=None)
+
+
+@routes.post("/note")
+async def save(request: web.Request) -> web.Response:
+    site, note = request.app[SITE], await read_form(request, _Note)
+
+    def change() -> str:
+        key = write_fix(
+            site.archive.store, title=note.title, error=note.error, fix=note.fix, author=note.author, replacing=note.key
+        )
+        site.archive.catch_up()
+        return key
+
+    try:
+        return redirect(address("/thread", key=await site.work(change)))
+    except UnusableFixError as problem:
+        return await site.page(request, "note.html", 422, note=note, problem=str(problem))
+
+
+@routes.post("/note/delete")
+async def delete(request: web.Request) -> web.Response:
+    site, note = request.app[SITE], await read_form(request, _Note)
+    if not await site.work(delete_fix, site.archive.store, note.key):
+        raise RefusalError(404, "There is no such written fix. It may have been deleted already.")
+    await site.work(site.archive.catch_up)
+    return redirect("/report")

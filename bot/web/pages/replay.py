@@ -1,0 +1,90 @@
+"""The replay: its figures, its answers, and the buttons that judge them."""
+
+import math
+from typing import Annotated, Literal
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
+from bot.insight.caution import Standing
+from bot.insight.review import Review, review_json
+from bot.insight.saved_replay import load_replay
+from bot.web.access import is_maintainer
+from bot.web.bodies import read_form, read_query
+from bot.web.refusals import RefusalError
+from bot.web.site import SITE, json_response, redirect
+from knowledge.store.judgements import Judgements
+
+routes = web.RouteTableDef()
+
+_PER_PAGE = 10
+
+
+class _View(Struct):
+    caution: Annotated[float, Meta(ge=0, le=1)] | None = None
+    show: Standing | None = None
+    page: Annotated[int, Meta(ge=1)] = 1
+
+
+class _Judgement(Struct):
+    question: str
+    answer: str
+    judgement: Literal["right", "wrong", "undo"]
+    back: str = ""
+
+
+def _review(request: web.Request) -> Review | None:
+    archive = request.app[SITE].archive
+    replay = load_replay(archive)
+    return Review(archive, replay, private=is_maintainer(request)) if replay else None
+
+
+@routes.get("/replay")
+async def page(request: web.Request) -> web.Response:
+    site, view = request.app[SITE], read_query(request, _View)
+
+    def rendered() -> web.Response:
+        state = {"running": site.replayer.is_running(), "failed": site.replayer.failed}
+        if (review := _review(request)) is None:
+            return site.render(request, "replay.html", 200, summary=None, **state)
+        summary = review.summary()
+        caution = summary.caution if view.caution is None else view.caution
+        answered = review.answered(caution, view.show)
+        pages = max(1, math.ceil(len(answered) / _PER_PAGE))
+        number = min(view.page, pages)
+        cases = review.cases(answered[(number - 1) * _PER_PAGE : number * _PER_PAGE])
+        listing = {"cases": cases, "caution": caution, "show": view.show, "page": number, "pages": pages}
+        return site.render(request, "replay.html", 200, summary=summary, **state, **listing)
+
+    return await site.costly(request, rendered)
+
+
+@routes.get("/api/replay")
+async def as_json(request: web.Request) -> web.Response:
+    def rendered() -> web.Response:
+        if (review := _review(request)) is None:
+            raise RefusalError(404, "No replay has been saved. Run `seenit replay` first.")
+        return json_response(review_json(review))
+
+    return await request.app[SITE].costly(request, rendered)
+
+
+@routes.post("/replay/run")
+async def run(request: web.Request) -> web.Response:
+    request.app[SITE].replayer.start()
+    return redirect("/replay")
+
+
+@routes.post("/replay/judge")
+async def judge(request: web.Request) -> web.Response:
+    site, form = request.app[SITE], await read_form(request, _Judgement)
+    store = site.archive.store
+
+    def record() -> None:
+        if not (store.threads.get(form.question) and store.threads.get(form.answer)):
+            raise RefusalError(404, "That thread is no longer in the archive. Open the replay again.")
+        is_right = None if form.judgement == "undo" else form.judgement == "right"
+        Judgements(store.database).record(form.question, form.answer, is_right)
+
+    await site.work(record)
+    return redirect(form.back, "/replay")

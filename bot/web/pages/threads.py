@@ -1,0 +1,81 @@
+"""A whole thread, where a maintainer confirms, changes or rejects its fix."""
+
+from typing import Annotated, Literal
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
+from bot.web.access import is_maintainer
+from bot.web.bodies import read_form, read_query
+from bot.web.refusals import RefusalError
+from bot.web.rendering import address
+from bot.web.site import SITE, redirect
+from knowledge.fixes import resolve
+from knowledge.starter import starter_threads
+from knowledge.threads import Thread
+
+routes = web.RouteTableDef()
+
+_POSTS_PER_PAGE = 100
+
+
+class _View(Struct):
+    key: str
+    page: Annotated[int, Meta(ge=1)] = 1
+
+
+class _Mark(Struct):
+    key: str
+    post: Annotated[int, Meta(ge=0, le=2**62)] | Literal["none", "undo"]
+    back: str = ""
+
+
+def visible_thread(request: web.Request, key: str) -> Thread:
+    """A private thread looks just like one that does not exist."""
+    thread = request.app[SITE].archive.store.threads.get(key)
+    thread = thread or next((note for note in starter_threads() if note.key == key), None)
+    if thread is None or (thread.audience and not is_maintainer(request)):
+        raise RefusalError(404, "There is no such thread here. It may have been deleted.")
+    return thread
+
+
+@routes.get("/thread")
+async def page(request: web.Request) -> web.Response:
+    site, view = request.app[SITE], read_query(request, _View)
+
+    def rendered() -> web.Response:
+        thread = visible_thread(request, view.key)
+        first = (view.page - 1) * _POSTS_PER_PAGE
+        return site.render(
+            request,
+            "thread.html",
+            thread=thread,
+            posts=thread.posts[first : first + _POSTS_PER_PAGE],
+            page=view.page,
+            pages=(len(thread.posts) - 1) // _POSTS_PER_PAGE + 1,
+            fix=resolve(thread).fix,
+            marked=site.archive.store.threads.is_marked(thread.key),
+        )
+
+    return await site.work(rendered)
+
+
+@routes.post("/thread/fix")
+async def mark(request: web.Request) -> web.Response:
+    site, form = request.app[SITE], await read_form(request, _Mark)
+    threads = site.archive.store.threads
+
+    def change() -> None:
+        thread = visible_thread(request, form.key)
+        if thread.kind != "thread":
+            raise RefusalError(400, "Only a thread's fix can be marked. A written fix is edited or deleted instead.")
+        if isinstance(form.post, int) and thread.post(form.post) is None:
+            raise RefusalError(404, "That post is no longer in the thread. Open the thread again.")
+        if form.post == "undo":
+            threads.unmark(form.key)
+        else:
+            threads.mark_fix(form.key, None if form.post == "none" else form.post)
+        site.archive.catch_up()
+
+    await site.work(change)
+    return redirect(form.back, address("/thread", key=form.key))

@@ -1,0 +1,83 @@
+"""What every page needs: the answering service, a way off the event loop, and the templates."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import ParamSpec, TypeVar
+
+import msgspec
+from aiohttp import web
+
+from bot.answering import Answerer
+from bot.settings.web import WebSettings
+from bot.web.access import client_of, is_local, is_maintainer, role_of
+from bot.web.limits import PasteRoom, RateLimit
+from bot.web.rendering import templates
+from bot.web.replayer import Replayer
+from bot.web.tokens import Tokens
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class Site:
+    def __init__(self, answerer: Answerer, settings: WebSettings, tokens: Tokens, *, loopback: bool) -> None:
+        self.answerer, self.archive = answerer, answerer.archive
+        self.tokens, self.loopback = tokens, loopback
+        self.paste_bytes = int(settings.max_paste_mb * 2**20)
+        self.requests = RateLimit(settings.requests_per_minute, "requests")
+        self.asks = RateLimit(settings.asks_per_minute, "questions and reports")
+        self.sign_ins = RateLimit(10, "tries")
+        self.pastes = PasteRoom(self.paste_bytes + 4 * 2**20)
+        self.replayer = Replayer(self.archive.home)
+        self._one_at_a_time = asyncio.Lock()
+        # Threads of its own, so that a busy page never keeps the chat bots waiting for one.
+        self._workers = ThreadPoolExecutor(2, "web")
+
+    async def work(
+        self, job: Callable[_Arguments, _Result], *arguments: _Arguments.args, **named: _Arguments.kwargs
+    ) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._workers, partial(job, *arguments, **named))
+
+    async def costly(self, request: web.Request, job: Callable[[], _Result]) -> _Result:
+        """For a job that reads the whole archive. It counts as a question, and leaves a thread free for the others."""
+        self.asks.spend((client_of(request), role_of(request)))
+        async with self._one_at_a_time:
+            return await self.work(job)
+
+    def render(self, request: web.Request, template: str, status: int = 200, **values: object) -> web.Response:
+        page = (
+            templates()
+            .get_template(template)
+            .render(
+                path=request.path,
+                here=request.raw_path if request.method == "GET" else "/",
+                admitted=bool(role_of(request)),
+                maintainer=is_maintainer(request),
+                signed_in=bool(self.tokens.role_of_session(request.cookies.get(self.tokens.cookie_name, ""))),
+                token_file=self.tokens.file if is_local(request) else None,
+                **values,
+            )
+        )
+        return web.Response(text=page, status=status, content_type="text/html")
+
+    async def page(self, request: web.Request, template: str, status: int = 200, **values: object) -> web.Response:
+        return await self.work(self.render, request, template, status, **values)
+
+    async def close(self) -> None:
+        await self.replayer.stop()
+        await asyncio.to_thread(self._workers.shutdown, cancel_futures=True)
+
+
+SITE = web.AppKey("site", Site)
+
+
+def json_response(value: object, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(value) + b"\n", status=status, content_type="application/json")
+
+
+def redirect(place: str, fallback: str = "/") -> web.Response:
+    """To a page of this site only, since `place` may come from a link that someone else wrote."""
+    ours = place.startswith("/") and not place.startswith("//") and all("!" <= c <= "~" and c != "\\" for c in place)
+    return web.Response(status=303, headers={"Location": place if ours else fallback})

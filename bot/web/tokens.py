@@ -1,0 +1,101 @@
+"""The web tokens, and the sign-in cookie that stands for one."""
+
+import hashlib
+import hmac
+import os
+import re
+import secrets
+import time
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+
+from bot.home import Home
+from knowledge.decoding import decode_text
+from knowledge.problems import SeenitError
+
+TOKEN_VARIABLE = "SEENIT_WEB_TOKEN"
+READ_TOKEN_VARIABLE = "SEENIT_WEB_READ_TOKEN"
+SESSION_SECONDS = 30 * 24 * 3600
+_MAKE_ONE = "Make one with `openssl rand -hex 24`."
+
+
+class Role(IntEnum):
+    STRANGER = 0  # may only sign in
+    READER = 1  # may ask, and read what is public
+    MAINTAINER = 2  # may also read private channels' threads, and change things
+
+
+@dataclass(frozen=True)
+class Tokens:
+    maintainer: str = field(repr=False)
+    reader: str | None = field(default=None, repr=False)
+    file: Path | None = None  # holds the maintainer's token, when the environment gave none
+
+    @classmethod
+    def load(cls, home: Home, host: str, *, loopback: bool) -> "Tokens":
+        maintainer, reader = _from_environment(TOKEN_VARIABLE), _from_environment(READ_TOKEN_VARIABLE)
+        if maintainer and maintainer == reader:
+            raise SeenitError(f"{READ_TOKEN_VARIABLE} must differ from {TOKEN_VARIABLE}. {_MAKE_ONE}")
+        if maintainer:
+            return cls(maintainer, reader)
+        if not loopback:
+            raise SeenitError(
+                f"The web page would listen on {host}, where other machines can reach it, so {TOKEN_VARIABLE} "
+                f"must be set. {_MAKE_ONE} Or listen on 127.0.0.1."
+            )
+        file = home.path / "web-token"
+        return cls(_from_file(file), reader, file)
+
+    @property
+    def cookie_name(self) -> str:
+        """Browsers share cookies between ports, so two homes on one machine need different names."""
+        return f"seenit-{_signature(self.maintainer, 'cookie name')[:8]}"
+
+    def role_of_token(self, given: str) -> Role:
+        return next((role for role, token in self._by_role().items() if _same(given.strip(), token)), Role.STRANGER)
+
+    def new_session(self, role: Role) -> str:
+        """Does not hold the token, and ends when the token changes."""
+        ends = str(int(time.time()) + SESSION_SECONDS)
+        return f"{ends}.{_signature(self._by_role()[role], ends)}"
+
+    def role_of_session(self, session: str) -> Role:
+        ends, _, signature = session.partition(".")
+        if not re.fullmatch(r"[0-9]{1,12}", ends) or int(ends) < time.time():
+            return Role.STRANGER
+        signed_by = (role for role, token in self._by_role().items() if _same(signature, _signature(token, ends)))
+        return next(signed_by, Role.STRANGER)
+
+    def _by_role(self) -> dict[Role, str]:
+        return {Role.MAINTAINER: self.maintainer} | ({Role.READER: self.reader} if self.reader else {})
+
+
+def _signature(token: str, text: str) -> str:
+    return hmac.new(token.encode(), text.encode(), hashlib.sha256).hexdigest()
+
+
+def _same(given: str, expected: str) -> bool:
+    return given.isascii() and hmac.compare_digest(given, expected)
+
+
+def _checked(token: str, place: object) -> str:
+    if not re.fullmatch(r"[!-~]{16,}", token):
+        raise SeenitError(f"The token in {place} must be 16 or more ASCII characters, with no spaces. {_MAKE_ONE}")
+    return token
+
+
+def _from_environment(variable: str) -> str | None:
+    token = os.environ.get(variable, "").strip()
+    return _checked(token, variable) if token else None
+
+
+def _from_file(file: Path) -> str:
+    with open(file, "a+b", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+        stream.seek(0)
+        token = decode_text(stream.read()).strip()
+        if not token:
+            token = secrets.token_urlsafe(24)
+            stream.truncate(0)
+            stream.write(f"{token}\n".encode())
+    return _checked(token, file)

@@ -1,0 +1,154 @@
+import asyncio
+import gzip
+import io
+import json
+import threading
+
+import pytest
+
+from bot.web.limits import PasteRoom, RateLimit
+from bot.web.refusals import RefusalError
+from tests.bot.web.serving import AS_MAINTAINER, paste_form
+from tests.samples import FORUM, SOLVED_PASTE, UNKNOWN_PASTE, WRAPPER_PASTE
+
+
+@pytest.mark.parametrize("paste", [SOLVED_PASTE, UNKNOWN_PASTE, "How do I change the window icon?"])
+async def test_the_api_returns_the_json_of_the_command(client, seenit, paste):
+    response = await client.post("/api/ask", data=paste)
+    assert response.content_type == "application/json"
+    assert await response.json() == json.loads(seenit("ask", "--json", stdin=paste).stdout)
+
+
+async def test_a_log_gives_one_answer_however_it_is_sent_or_was_saved(client):
+    expected = await (await client.post("/api/ask", data=SOLVED_PASTE)).json()
+    assert expected["verdict"] == "answer"
+    windows = SOLVED_PASTE.replace("\n", "\r\n")
+    for request in (
+        {"json": {"text": SOLVED_PASTE}},
+        {"data": json.dumps({"text": SOLVED_PASTE}).encode("utf-16"), "headers": {"Content-Type": "application/json"}},
+        {"data": SOLVED_PASTE, "headers": {"Content-Type": "application/x-www-form-urlencoded"}},  # curl's default
+        {"data": windows.encode("utf-16")},
+        {"data": windows.encode("utf-8-sig"), "chunked": True},
+        {"data": gzip.compress(SOLVED_PASTE.encode()), "headers": {"Content-Encoding": "gzip"}},
+        {"data": paste_form(windows)},
+        {"data": paste_form(file=windows.encode("utf-16"))},
+    ):
+        answer = await (await client.post("/api/ask", **request)).json()
+        assert (answer["verdict"], answer["errors"]) == ("answer", expected["errors"]), request
+        assert answer["matches"][0]["fix"] == expected["matches"][0]["fix"]
+
+
+async def test_a_bad_request_is_told_its_cause(client, caplog):
+    for content_type, body, cause in (
+        ("text/plain", b" \n", "nothing to read"),
+        ("application/json", b"make: *** Error 1", "text/plain"),
+        ("application/json", b'{"log": "x"}', "missing required field `text`"),
+        ("application/json", b'{"text": 3}', "Expected `str`"),
+        ("application/json", b'{"more": ' + b"[" * 100_000, "text/plain"),
+        ("multipart/form-data", b"no boundary", "not what its headers say"),
+        ("multipart/form-data; boundary=b", b"--b\r\nContent-Disposition: form-data\r\n\r\nx", "not what its headers"),
+    ):
+        response = await client.post("/api/ask", data=body, headers={"Content-Type": content_type})
+        assert response.status == 400, body[:40]
+        assert cause in (await response.json())["error"]
+    for path, status in (("/api/ask", 405), ("/api/nothing", 404), ("/api/report?limit=0", 400), ("/api/replay", 404)):
+        response = await client.get(path)
+        assert (response.status, list(await response.json())) == (status, ["error"])
+    for path in ("/thread", "/replay?page=x", "/replay?caution=nan", "/report?days=99999999999999999999"):
+        assert (await client.get(path)).status == 400, path
+    for path in ("/thread?key=%00%ED%A0%80", "/report/nothing", "/static/nothing.css"):
+        assert (await client.get(path)).status == 404, path
+    assert "Traceback" not in caplog.text
+
+
+async def test_an_oversized_log_gets_413_however_it_is_sent(serve):
+    client = await serve(max_paste_mb=0.1)
+    large = b"checking for gcc... yes\n" * 10_000
+    for request in (
+        {"data": large},
+        {"data": large, "chunked": True},
+        {"data": gzip.compress(large), "headers": {"Content-Encoding": "gzip"}},
+        {"data": paste_form(file=large), "chunked": True},
+    ):
+        response = await client.post("/api/ask", **request)
+        assert response.status == 413
+        assert "102 kB" in (await response.json())["error"]
+    assert (await client.post("/note", data={"fix": "x" * 300_000}, headers=AS_MAINTAINER)).status == 413
+    assert (await client.post("/api/ask", data=large[:100_000])).status == 200
+
+
+async def test_413_comes_before_the_body_is_sent(url):
+    reader, writer = await asyncio.open_connection(*url.removeprefix("http://").split(":"))
+    writer.write(b"POST /api/ask HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999999\r\n\r\n")
+    assert b" 413 " in await asyncio.wait_for(reader.readline(), 20)
+    writer.close()
+
+
+async def test_a_log_of_megabytes_is_read_to_its_end(client):
+    log = "[ 12%] Building C object src/part.c.o\n" * 60_000 + SOLVED_PASTE
+    answer = await (await client.post("/api/ask", data=io.BytesIO(log.encode()))).json()
+    assert answer["errors"][0]["line"] == 60_002
+    page = await (await client.post("/", data=paste_form(log))).text()
+    assert "line 60,002" in page and len(page) < 20_000
+
+
+async def test_too_many_questions_get_429_and_do_not_lock_the_maintainer_out(serve):
+    client = await serve(asks_per_minute=2)
+    responses = [await client.post("/api/ask", data=WRAPPER_PASTE) for _ in range(3)]
+    assert [response.status for response in responses] == [200, 200, 429]
+    assert 0 < int(responses[-1].headers["Retry-After"]) <= 30
+    assert (await client.get("/report")).status == 429
+    assert (await client.get("/")).status == 200
+    assert (await client.post("/api/ask", data=WRAPPER_PASTE, headers=AS_MAINTAINER)).status == 200
+
+
+async def test_wrong_tokens_are_slowed(serve):
+    client = await serve(requests_per_minute=2)
+    statuses = [(await client.get("/", headers={"Authorization": "Bearer wrong"})).status for _ in range(3)]
+    assert statuses == [401, 401, 429]
+
+
+def test_an_allowance_comes_back_with_time_and_is_each_clients_own():
+    now = 0.0
+    limit = RateLimit(6, "requests", lambda: now)
+    for _ in range(6):
+        limit.spend("one")
+    with pytest.raises(RefusalError) as refused:
+        limit.spend("one")
+    assert refused.value.retry_after == 10
+    limit.spend("another")
+    now = 10.0
+    limit.spend("one")
+    with pytest.raises(RefusalError):
+        limit.spend("one")
+
+
+def test_only_so_much_is_in_memory_at_once():
+    room = PasteRoom(100)
+    with room.hold(80), room.hold(20), pytest.raises(RefusalError), room.hold(1):
+        pass
+    with room.hold(100):
+        pass
+
+
+async def test_the_server_answers_while_a_question_is_being_worked_on(client, answerer, monkeypatch):
+    started, release, ask = threading.Event(), threading.Event(), answerer.ask
+
+    def slow(*arguments):
+        started.set()
+        assert release.wait(30)
+        return ask(*arguments)
+
+    monkeypatch.setattr(answerer, "ask", slow)
+    asking = asyncio.ensure_future(client.post("/api/ask", data=SOLVED_PASTE))
+    await asyncio.to_thread(started.wait, 30)
+    assert (await client.get("/thread", params={"key": FORUM[0].key})).status == 200
+    release.set()
+    assert (await asking).status == 200
+
+
+async def test_a_fault_is_logged_and_not_shown(client, answerer, monkeypatch, caplog):
+    monkeypatch.setattr(answerer, "ask", lambda *_: {}["a detail of the fault"])
+    response = await client.post("/api/ask", data=SOLVED_PASTE)
+    assert response.status == 500
+    assert "a detail" in caplog.text and "a detail" not in await response.text()
