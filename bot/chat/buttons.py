@@ -28,9 +28,9 @@ class Buttons:
         elif verb == "wrong" and saved:
             await asyncio.to_thread(self._vote, outline, outline.offered, person, helpful=False)
             theirs = person.digest in (saved.asker, saved.log_author) or self._rules.moderates(person, place)
+            await via.tell(notices.TAKEN_DOWN if theirs else notices.VOTED_DOWN)
             if theirs:
                 await via.take_down()
-            await via.tell(notices.TAKEN_DOWN if theirs else notices.VOTED_DOWN)
         elif verb == "more" and saved:
             matches = await asyncio.to_thread(follow_all, outline.others, self._answerer, self._rules.visible(place))
             heading = "Other threads, nearest first. They may be about other problems:"
@@ -61,7 +61,7 @@ class Buttons:
             errors=[outline.error] if outline.error else [],
             matches=shown,
             suggestions=shown if outline.verdict == "maybe" else [],
-            note=outline.note and outline.note.follow(self._answerer, audiences),
+            note=outline.note.follow(self._answerer, audiences) if outline.note else None,
         )
         return reply_to(answer, forum=self._rules.chat.new_topic_url)
 

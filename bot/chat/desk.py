@@ -19,6 +19,7 @@ from bot.chat.model import Message, Person, Place, Platform, PlatformError, Resp
 from bot.chat.rules import Rules
 from bot.chat.workload import QueueFullError, Workload
 from bot.decisions import log_decision
+from knowledge.addresses import address_key
 from knowledge.problems import SeenitError, TooLargeError
 
 log = logging.getLogger(__name__)
@@ -144,9 +145,8 @@ class Desk:
         keys = await asyncio.to_thread(solutions.threads_with, message.place.platform, message.id)
         for key in keys:
             marked = await asyncio.to_thread(solutions.marked, key)
-            if conversation := await via.conversation(
-                marked.message_id if marked else message.id, message.place.thread
-            ):
+            conversation = await via.conversation(marked.message_id if marked else message.id, message.place.thread)
+            if conversation and address_key(conversation.url) == key:
                 await self._learned.keep(conversation)
         return bool(keys)
 
@@ -190,8 +190,9 @@ class Desk:
             decision, excuse = await self._attempt(work)
             if excuse and asked:
                 await _apologise(excuse, via)
+            seconds = round(time.monotonic() - started, 3)
             facts = {"verdict": decision.verdict, "channel": place.channel, "message": message_id}
-            log_decision(place.platform, *decision[:2], **facts, seconds=round(time.monotonic() - started, 3))
+            log_decision(place.platform, decision.decision, decision.reason, **facts, seconds=seconds)
 
     async def _attempt(self, work: Callable[[], Awaitable[Decision]]) -> tuple[Decision, Response | None]:
         if self._stop.is_set():

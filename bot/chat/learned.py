@@ -10,10 +10,12 @@ from bot.archive import Archive
 from bot.chat.files import read_logs
 from bot.chat.model import Conversation, Platform
 from bot.chat.rules import Rules
-from bot.replies.model import one_line
 from knowledge.addresses import address_key
 from knowledge.errors import read_errors
+from knowledge.markup.drafts import clean_characters, fenced
+from knowledge.markup.quotes import drop_quotes
 from knowledge.secrets import mask_secrets
+from knowledge.sources.records import title_from
 from knowledge.store.solutions import Solution, Solutions
 from knowledge.store.threads import Outcome
 from knowledge.threads import Post, Thread
@@ -27,23 +29,18 @@ _KEPT_LINE_LENGTH = 1000
 def _excerpt(log: str) -> str:
     """A short file whole, and of a long one the lines round its first errors."""
     if len(log) > _WHOLE_LOG_LENGTH:
-        rows = log.split("\n")
+        rows = mask_secrets(log).split("\n")  # Before the cut, which could part a key from its header.
         errors = read_errors(log)[:_KEPT_ERRORS]
         kept = {n for error in errors for n in range(error.line - 1 - _LINES_BEFORE, error.line + _LINES_AFTER)}
         log = "\n".join(rows[n][:_KEPT_LINE_LENGTH] for n in sorted(kept) if 0 <= n < len(rows))
-    return "\n````\n" + log.replace("\r\n", "\n").strip("\n") + "\n````" if log.strip() else ""
-
-
-def _title(question: str) -> str:
-    errors = read_errors(question)
-    return one_line(errors[0].text if errors else mask_secrets(question).replace("```", " "), 100) or "Untitled"
+    return "\n" + fenced(clean_characters(log))
 
 
 class Learned:
     """Methods that are not coroutines block. None of them updates the index."""
 
     def __init__(self, archive: Archive) -> None:
-        self._store, self._rules = archive.store, Rules(archive.settings)
+        self._store, self.rules = archive.store, Rules(archive.settings)
         self.solutions = Solutions(archive.store.database)
 
     async def keep(self, conversation: Conversation, solution: Solution | None = None) -> Outcome:
@@ -51,7 +48,7 @@ class Learned:
         posts = []
         for post in conversation.posts:
             if post.files and not post.bot:
-                logs = await read_logs(post.files, self._rules.chat.max_file_mb)
+                logs = await read_logs(post.files, self.rules.chat.max_file_mb)
                 excerpts = [await asyncio.to_thread(_excerpt, text) for text in logs.texts]
                 post = replace(post, text=(post.text + "".join(excerpts)).strip())
             posts.append(post)
@@ -61,6 +58,8 @@ class Learned:
         place, key = conversation.place, address_key(conversation.url)
         with self._store.database.transaction():
             marked = solution or self.solutions.marked(key)
+            if marked and all(post.id != marked.message_id for post in conversation.posts):
+                self.solutions.drop(key)
             thread = self._thread(conversation, marked and marked.message_id)
             (outcome,) = self._store.threads.put([thread], place.platform)
             stored = self._store.threads.get(key)
@@ -85,7 +84,7 @@ class Learned:
         numbers = {post.id: known.get(post.id) or next(fresh) for post in said}
         if list(numbers.values()) != sorted(numbers.values()):
             numbers = {post.id: number for number, post in enumerate(said, 1)}
-        posts = tuple(
+        posts = drop_quotes(
             Post(
                 number=numbers[post.id],
                 body=post.text,
@@ -101,12 +100,12 @@ class Learned:
         )
         return Thread(
             id=said[0].id,
-            title=conversation.title or _title(said[0].text),
+            title=conversation.title or title_from(mask_secrets(said[0].text)),
             url=conversation.url,
             posts=posts,
             tags=conversation.tags,
             tagged_solved=conversation.tagged_solved,
-            audience=self._rules.audience(conversation.place),
+            audience=self.rules.audience(conversation.place),
         )
 
     def unmark(self, key: str) -> None:

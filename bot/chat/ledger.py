@@ -30,9 +30,13 @@ def _claim(message: Message, what: str) -> str:
 def _problem_claims(message: Message, outline: Outline) -> list[str]:
     """The same error, or the same fix, in the same thread. Outside a thread: from the same person, that day."""
     place = message.place
-    scope = place.thread or f"{message.author.id} {datetime.now(UTC).date()}"
+    scopes = [place.thread or f"{message.author.id} {datetime.now(UTC).date()}", message.would_open]
     problems = [outline.error and outline.error.signature, outline.verdict == "answer" and outline.shown[0].key]
-    return [f"{place.platform} {place.channel} {scope} {problem}" for problem in problems if problem]
+    return [
+        f"{place.platform} {place.channel} {scope} {problem}"
+        for scope in filter(None, scopes)
+        for problem in filter(None, problems)
+    ]
 
 
 class Ledger:
@@ -66,7 +70,7 @@ class Ledger:
                 self.claims.count_unprompted(f"{place.platform}:{place.channel}", message.author.digest)
             if outline.verdict == "answer" or (error and error.role == "cause"):
                 self.claims.take(_claim(message, "answered"), *([] if private else _problem_claims(message, outline)))
-            log_author = message.about and message.about.author.digest
+            log_author = message.about.author.digest if message.about else None
             saved = SavedReply(message.author.digest, log_author, msgspec.json.encode(outline))
             return Ruling(token=self.questions.save_reply(question_id, saved))
 

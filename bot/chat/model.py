@@ -55,6 +55,7 @@ class Message(Struct, frozen=True, kw_only=True):
     edited: bool = False
     sent_at: datetime | None = None  # when it was first sent
     url: str | None = None
+    would_open: str | None = None  # outside a thread: the id that a thread started from it would get
     about: "Message | None" = None  # the message that it replies to, or that a message action was used on
 
 

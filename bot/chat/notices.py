@@ -26,7 +26,7 @@ NO_THREADS = say("I found no thread for those words.")
 NO_MORE = say("I have no other matches.")
 EXPIRED = say("That reply is too old for its buttons to work, or its thread is gone. Please ask again.")
 THANKS = say("Thank you. This fix will rank higher for the next person with this error.")
-TAKEN_DOWN = say("Sorry about that. I took the reply down, and it will rank lower for this error.")
+TAKEN_DOWN = say("Sorry about that. I am taking the reply down, and it will rank lower for this error.")
 VOTED_DOWN = say("Your vote is counted. Only the asker or a moderator can take the reply down.")
 ALREADY_SHARED = say("That is shared already.")
 

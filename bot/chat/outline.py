@@ -47,7 +47,7 @@ class Outline(Struct, frozen=True, kw_only=True, omit_defaults=True):
             verdict=answer.verdict,
             error=error,
             shown=tuple(map(Pointer.to, shown)),
-            note=answer.note and Pointer.to(answer.note),
+            note=Pointer.to(answer.note) if answer.note else None,
             others=tuple(Pointer.to(match) for match in answer.matches if match.key not in seen),
         )
 

@@ -1,11 +1,18 @@
 """Chat messages marked as solutions, and which stored thread each learned message is in."""
 
+import hashlib
 import secrets
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from knowledge.store.database import Database
+
+_TABLES = ("solutions", "pending_solutions", "learned_messages", "synced_threads")
+
+
+def _digest(stamp: str) -> bytes:
+    return hashlib.sha256(stamp.encode(errors="replace")).digest()[:16]
 
 
 class Solution(NamedTuple):
@@ -73,8 +80,21 @@ class Solutions:
 
     def drop(self, thread_key: str) -> None:
         with self._database.transaction() as connection:
-            for table in ("solutions", "pending_solutions", "learned_messages"):
+            for table in _TABLES:
                 connection.execute(f"DELETE FROM {table} WHERE thread_key = ?", (thread_key,))
+
+    def drop_removed(self) -> None:
+        with self._database.transaction() as connection:
+            for table in _TABLES:
+                connection.execute(f"DELETE FROM {table} WHERE thread_key IN (SELECT key FROM threads WHERE removed)")
+
+    def is_synced(self, thread_key: str, stamp: str) -> bool:
+        query = "SELECT 1 FROM synced_threads WHERE thread_key = ? AND stamp = ?"
+        return bool(self._database.value(query, (thread_key, _digest(stamp))))
+
+    def note_synced(self, thread_key: str, stamp: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO synced_threads VALUES (?, ?)", (thread_key, _digest(stamp)))
 
     def expire(self, before: datetime) -> None:
         with self._database.transaction() as connection:

@@ -27,3 +27,7 @@ class Votes:
     def forget(self, voter: str) -> int:
         with self._database.transaction() as connection:
             return connection.execute("DELETE FROM votes WHERE voter = ?", (voter,)).rowcount
+
+    def forget_thread(self, thread_key: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM votes WHERE thread_key = ?", (thread_key,))

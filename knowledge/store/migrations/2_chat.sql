@@ -64,3 +64,6 @@ CREATE TABLE learned_messages (
     PRIMARY KEY (platform, message_id, thread_key)
 ) WITHOUT ROWID;
 CREATE INDEX learned_messages_by_thread ON learned_messages (thread_key);
+
+-- A hash of how a chat thread stood in its channel's listing when a sync last read it.
+CREATE TABLE synced_threads (thread_key TEXT PRIMARY KEY, stamp BLOB NOT NULL) WITHOUT ROWID;

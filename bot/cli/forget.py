@@ -1,0 +1,39 @@
+"""`seenit forget`."""
+
+import click
+
+from bot.chat.forgetting import forget_author, forget_thread
+from bot.cli.opening import open_archive
+from bot.cli.terminal import plain
+from knowledge.addresses import is_web_address
+
+
+@click.command("forget")
+@click.argument("thread", metavar="[THREAD_URL]", required=False)
+@click.option("--author", metavar="NAME", help="A name as replies show it, or a Discord or Slack user id.")
+def command(thread: str | None, author: str | None) -> None:
+    """Remove a thread or an author for good: later imports and syncs leave them out too.
+
+    An author's threads go whole, their replies leave other threads, and with them go their votes, waiting marks
+    and questions. This cannot be undone.
+    """
+    thread, author = (thread or "").strip(), (author or "").strip().lstrip("@")
+    if bool(thread) == bool(author):
+        raise click.UsageError("Give either a thread's URL or --author NAME.")
+    if thread and not is_web_address(thread) and not thread.startswith("id:"):
+        raise click.UsageError(
+            "Give the thread's whole URL, or id:ID for one that has none. For a person use --author."
+        )
+    with open_archive() as archive:
+        if author:
+            gone = forget_author(archive.store, author)
+            click.echo(
+                f"Forgot {plain(author)}. Threads changed: {gone.threads}. Votes: {gone.votes}. "
+                f"Waiting marks: {gone.marks}. Questions: {gone.questions}."
+            )
+            changed = gone.threads
+        else:
+            changed = forget_thread(archive.store, thread)
+            click.echo("Forgot the thread." if changed else "That thread is not stored, and now it never will be.")
+        if changed and not archive.catch_up():
+            click.echo("Another seenit is writing the index, and will take this change along.", err=True)

@@ -1,0 +1,110 @@
+"""What `seenit init` and `seenit doctor` need to know about Discord."""
+
+from collections.abc import Iterator, Sequence
+
+import discord
+
+from bot.chat.model import PlatformError
+from bot.discord.failures import INTENT_REMEDY, explained, has_message_content
+from bot.discord.reading import place_of
+from bot.discord.rest import RefusedTokenError, logged_in
+from bot.discord.token import TOKEN_REMEDY, application_id_of
+from bot.findings import Finding, failed, ok, warning
+from bot.settings.chat import DiscordSettings
+
+__all__ = ["application_id_of", "check_discord", "invite_link"]
+
+_NAMES = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "read_message_history": "Read Message History",
+}
+
+
+def invite_link(application_id: str | int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=discord.Permissions(**dict.fromkeys(_NAMES, True)))
+
+
+async def check_discord(settings: DiscordSettings, token: str) -> list[Finding]:
+    findings: list[Finding] = []
+    try:
+        async with logged_in(token) as client:
+            findings += [ok("Discord token", f"logged in as {client.user}"), *_application(client, settings)]
+            with explained("read the bot's servers"):
+                findings += await _servers(client, settings)
+    except RefusedTokenError:
+        findings.append(failed("Discord token", "Discord refused it", TOKEN_REMEDY))
+    except PlatformError as problem:
+        findings.append(failed("Discord", str(problem), "Run `seenit doctor` again when Discord can be reached."))
+    return findings
+
+
+def _application(client: discord.Client, settings: DiscordSettings) -> Iterator[Finding]:
+    subject = "Discord message content intent"
+    listed = settings.watch_channels or settings.learn_channels
+    if listed and not has_message_content(client):
+        yield failed(subject, "off, so the listed channels cannot be read", INTENT_REMEDY)
+    elif settings.watch_channels and not settings.reads_messages:
+        yield warning(subject, "not asked for, so nothing is answered unprompted", "Remove `message_content = false`.")
+    elif settings.reads_messages and not has_message_content(client):
+        yield warning(subject, "asked for, but off", INTENT_REMEDY)
+    else:
+        yield ok(subject, "on" if settings.reads_messages else "not needed: the bot answers when asked")
+    if client.application and client.application.interactions_endpoint_url:
+        yield failed(
+            "Discord commands",
+            "they are sent to an Interactions Endpoint URL, not to the bot",
+            "In the Developer Portal open General Information and clear that URL.",
+        )
+
+
+async def _servers(client: discord.Client, settings: DiscordSettings) -> list[Finding]:
+    assert client.user is not None and client.application_id is not None
+    invitation = f"Invite the bot: {invite_link(client.application_id)}"
+    joined = {str(guild.id): guild.name async for guild in client.fetch_guilds(limit=None, with_counts=False)}
+    if not settings.servers:
+        choices = ", ".join(f"{server} ({name})" for server, name in joined.items())
+        remedy = f"Add one to `servers` in [discord]: {choices}." if joined else invitation
+        return [failed("Discord servers", "none is listed, so none is served", remedy)]
+    findings = []
+    moderator_channels = [settings.moderator_channel] if settings.moderator_channel else []
+    unseen = dict.fromkeys(map(str, (*settings.watch_channels, *settings.learn_channels, *moderator_channels)))
+    for server in settings.servers:
+        if server not in joined:
+            findings.append(failed(f"Discord server {server}", "the bot is not in it", invitation))
+            continue
+        guild = await client.fetch_guild(int(server), with_counts=False)
+        me, channels = await guild.fetch_member(client.user.id), await guild.fetch_channels()
+        findings.append(ok(f"Discord server {server}", guild.name))
+        for channel in channels:
+            if str(channel.id) in unseen:
+                del unseen[str(channel.id)]
+                findings.append(_channel(channel, me, settings))
+    remedy = "Copy the id of a text or forum channel again, and let the bot view it."
+    return findings + [
+        failed(f"Discord channel {channel}", "not found in a listed server", remedy) for channel in unseen
+    ]
+
+
+def _channel(channel: discord.abc.GuildChannel, me: discord.Member, settings: DiscordSettings) -> Finding:
+    subject, channel_id = f"Discord channel #{channel.name}", str(channel.id)
+    for_moderators = channel_id == settings.moderator_channel
+    if not isinstance(channel, discord.TextChannel if for_moderators else discord.TextChannel | discord.ForumChannel):
+        wanted = "a text channel" if for_moderators else "a text or forum channel"
+        return failed(subject, f"it is a {channel.type.name} channel", f"List {wanted} instead.")
+    needed: Sequence[str] = list(_NAMES)
+    if isinstance(channel, discord.ForumChannel):
+        needed = [name for name in _NAMES if name != "send_messages"]
+    elif channel_id not in (*settings.watch_channels, *settings.learn_channels):
+        needed = ["view_channel", "send_messages"]
+    may = channel.permissions_for(me)
+    if missing := [_NAMES[name] for name in needed if not getattr(may, name)]:
+        remedy = "Open the channel's settings, then Permissions, and allow that for the bot's role."
+        return failed(subject, f"the bot lacks {', '.join(missing)}", remedy)
+    private = place_of(channel).private
+    if for_moderators and not private:
+        return warning(subject, "every member can read the moderators' channel", "Make it private, or list another.")
+    if private and channel_id in settings.learn_channels and channel_id not in settings.public_channels:
+        return ok(subject, "private, so what is learned there is shown only there")
+    return ok(subject, "the bot has its permissions")

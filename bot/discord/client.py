@@ -1,0 +1,171 @@
+"""The gateway's events."""
+
+import asyncio
+import logging
+
+import discord
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.chat.desk import Desk
+from bot.chat.model import PlatformError
+from bot.decisions import log_decision
+from bot.discord.failures import explained
+from bot.discord.interactions import Interactions
+from bot.discord.membership import Membership
+from bot.discord.reading import SPOKEN, is_own_role, message_id, message_of, place_of
+from bot.discord.responders import MessageResponder
+from bot.settings.chat import DiscordSettings
+from knowledge.errors import read_errors
+
+log = logging.getLogger(__name__)
+
+
+def silence_voice_warnings() -> None:
+    """The library warns at every start that it cannot join voice channels."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Client(discord.AutoShardedClient):
+    """Caches neither members nor messages."""
+
+    def __init__(self, desk: Desk, settings: DiscordSettings, *, message_content: bool) -> None:
+        silence_voice_warnings()
+        super().__init__(
+            intents=discord.Intents(
+                guilds=True, guild_messages=True, dm_messages=True, message_content=message_content
+            ),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            chunk_guilds_at_startup=False,
+            guild_ready_timeout=0.05,
+        )
+        self._desk, self._settings = desk, settings
+        self._membership = Membership(self, settings)
+        self._interactions = Interactions(desk, settings, self._membership)
+        self._shards_up: set[int] = set()
+        self._tree = app_commands.CommandTree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        self._interactions.add_commands(self._tree)
+
+    @property
+    def connected(self) -> bool:
+        return not self.is_closed() and len(self._shards_up) == self.shard_count
+
+    async def setup_hook(self) -> None:
+        try:
+            with explained("register the commands"):
+                await self._tree.sync()
+        except PlatformError as problem:
+            log.error("%s Mentions work meanwhile; restart seenit to register them.", problem)
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self._shards_up.add(shard_id)
+
+    on_shard_resumed = on_shard_ready
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._shards_up.discard(shard_id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        if self._membership.lists(guild.id):
+            await self._review_privacy(guild)
+        else:
+            log.warning(
+                "Not serving the server %r. To serve it, add %d to `servers` in [discord].", guild.name, guild.id
+            )
+
+    on_guild_join = on_guild_available
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self._interactions.receive(interaction)
+
+    async def on_message(self, message: discord.Message) -> None:
+        await self._receive(message, edited=False)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        # A link preview or a pin comes as an update too, with no time of edit.
+        if event.message.edited_at:
+            await self._receive(event.message, edited=True)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        if event.guild_id:
+            await self._desk.messages_deleted("discord", [message_id(event.channel_id, event.message_id)])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._desk.messages_deleted("discord", [message_id(event.channel_id, own) for own in event.message_ids])
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._desk.channel_deleted("discord", str(event.thread_id))
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._desk.channel_deleted("discord", str(channel.id))
+
+    async def on_guild_channel_update(self, _: discord.abc.GuildChannel, channel: discord.abc.GuildChannel) -> None:
+        await self._desk.channel_changed(place_of(channel))
+
+    async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
+        if role.is_default():
+            await self._review_privacy(role.guild)
+
+    async def _review_privacy(self, guild: discord.Guild) -> None:
+        for channel_id in self._settings.learn_channels:
+            if channel := guild.get_channel(int(channel_id)):
+                await self._desk.channel_changed(place_of(channel))
+
+    async def _receive(self, message: discord.Message, *, edited: bool) -> None:
+        if message.author.bot or message.webhook_id or message.type not in SPOKEN:
+            return
+        with self._desk.workload.under_way():
+            try:
+                with explained("read a message's context"):
+                    await self._hand_over(message, edited=edited)
+            except PlatformError as problem:
+                log.error("%s", problem)
+
+    async def _hand_over(self, message: discord.Message, *, edited: bool) -> None:
+        assert self.user is not None
+        channel: object = message.channel
+        guild_id = message.guild.id if message.guild else getattr(channel, "guild_id", None)
+        addressed = guild_id is None or await self._is_addressed(message)
+        if not await self._membership.serves(guild_id, message.author.id):
+            if addressed:
+                log_decision("discord", "refused", "not listed", server=str(guild_id))
+            return
+        if isinstance(channel, discord.PartialMessageable):
+            channel = await self.fetch_channel(channel.id)
+        place = place_of(channel)
+        if not (addressed or edited or self._desk.rules.watches(place)):
+            return
+        heard = replace(message_of(message, place, self.user.id), addressed=addressed, edited=edited)
+        if addressed and (other := await self._subject(message, channel, bare=not (heard.text or heard.files))):
+            heard = replace(heard, about=message_of(other, place, self.user.id))
+        await self._desk.hear(heard, MessageResponder(self, self._settings, message))
+
+    async def _is_addressed(self, message: discord.Message) -> bool:
+        """Not `mentioned_in`, which is true for @everyone too."""
+        assert self.user is not None
+        own_id = self.user.id
+        if own_id in message.raw_mentions or any(is_own_role(role, own_id) for role in message.role_mentions):
+            return True
+        # A reply to the bot pings it. That asks something when it brings a log, and not when it says thanks.
+        if not any(user.id == own_id for user in message.mentions):
+            return False
+        return bool(message.attachments or await asyncio.to_thread(read_errors, message.content))
+
+    async def _subject(self, message: discord.Message, channel: object, *, bare: bool) -> discord.Message | None:
+        """The message that this one replies to, or for a bare mention in a thread, the thread's opening."""
+        subject = (
+            message.reference.resolved if message.type is discord.MessageType.reply and message.reference else None
+        )
+        if subject is None and bare and isinstance(channel, discord.Thread) and message.id != channel.id:
+            holder = channel.parent if isinstance(channel.parent, discord.TextChannel) else channel
+            try:
+                subject = await holder.fetch_message(channel.id)
+            except (discord.NotFound, discord.Forbidden):
+                return None
+        return subject if isinstance(subject, discord.Message) and subject.author != self.user else None

@@ -1,0 +1,103 @@
+"""Reads the conversation round a message: its thread, or outside a thread the chain of replies that led to it."""
+
+import discord
+
+from bot.chat.model import Conversation, Post
+from bot.discord.reading import SPOKEN, files_of, message_id, place_of, text_of
+from bot.settings.chat import DiscordSettings
+
+_LONGEST_THREAD = 1000
+_LONGEST_CHAIN = 20
+
+
+class Conversations:
+    """Its methods return None for what is gone, and let the library's other exceptions through."""
+
+    def __init__(self, client: discord.Client, settings: DiscordSettings) -> None:
+        assert client.user is not None
+        self._client, self._own_id = client, client.user.id
+        self._solved_tags = {_tag_words(tag) for tag in settings.solved_tags}
+
+    async def around(self, wanted: str, parent: discord.abc.GuildChannel | None = None) -> Conversation | None:
+        channel_id, own_id = map(int, wanted.split(":"))
+        try:
+            channel = parent if parent and parent.id == channel_id else await self._channel(channel_id)
+            if not isinstance(channel, discord.abc.Messageable):
+                return None
+            message = await channel.fetch_message(own_id)
+            if isinstance(channel, discord.Thread):
+                return await self.of_thread(channel, parent or channel.parent, message)
+            if message.flags.has_thread and not message.reference:
+                thread = await self._channel(own_id)
+                assert isinstance(thread, discord.Thread) and isinstance(channel, discord.abc.GuildChannel)
+                return await self.of_thread(thread, channel)
+        except discord.NotFound:
+            return None
+        return await self._of_chain(message)
+
+    async def _channel(self, channel_id: int) -> object:
+        return self._client.get_channel(channel_id) or await self._client.fetch_channel(channel_id)
+
+    async def of_thread(
+        self, thread: discord.Thread, parent: discord.abc.GuildChannel | None, including: discord.Message | None = None
+    ) -> Conversation | None:
+        messages = [message async for message in thread.history(limit=_LONGEST_THREAD, oldest_first=True)]
+        if including and including not in messages:
+            messages.append(including)
+        if isinstance(parent, discord.ForumChannel):
+            if not messages or messages[0].id != thread.id:
+                return None
+        elif isinstance(parent, discord.TextChannel) and messages[:1] and _is_pointer_to_opening(messages[0]):
+            try:
+                messages[0] = await parent.fetch_message(thread.id)
+            except discord.NotFound:
+                return None
+        posts = tuple(self._post(message) for message in messages if message.type in SPOKEN)
+        # The public `applied_tags` needs the forum in the library's cache, which a sync does not fill.
+        tags = tuple(tag.name for tag in getattr(parent, "available_tags", ()) if tag.id in thread._applied_tags)
+        conversation = Conversation(
+            place=place_of(thread, parent),
+            url=thread.jump_url,
+            title=thread.name,
+            posts=posts,
+            tags=tags,
+            tagged_solved=any(_tag_words(tag) in self._solved_tags for tag in tags),
+        )
+        return conversation if posts else None
+
+    async def _of_chain(self, last: discord.Message) -> Conversation:
+        chain = [last]
+        while len(chain) < _LONGEST_CHAIN and chain[-1].type is discord.MessageType.reply:
+            reference = chain[-1].reference
+            if reference is None or reference.message_id is None:
+                break
+            try:
+                chain.append(await last.channel.fetch_message(reference.message_id))
+            except discord.NotFound:
+                break
+        posts = tuple(map(self._post, reversed(chain)))
+        return Conversation(place=place_of(last.channel), url=chain[-1].jump_url, posts=posts)
+
+    def _post(self, message: discord.Message) -> Post:
+        answered = message.reference if message.type is discord.MessageType.reply else None
+        return Post(
+            id=message_id(message.channel.id, message.id),
+            author_id=str(message.author.id),
+            author=message.author.display_name,
+            text=text_of(message, self._own_id),
+            sent_at=message.created_at,
+            url=message.jump_url,
+            files=files_of(message),
+            reply_to=message_id(answered.channel_id, answered.message_id or 0) if answered else None,
+            bot=message.author.bot,
+        )
+
+
+def _is_pointer_to_opening(message: discord.Message) -> bool:
+    """A thread that was started from a message holds only a pointer to it."""
+    return message.type is discord.MessageType.thread_starter_message
+
+
+def _tag_words(name: str) -> str:
+    """Tags are often decorated, as in "✅ Solved"."""
+    return "".join(filter(str.isalnum, name.casefold())) or name

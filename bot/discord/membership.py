@@ -1,0 +1,35 @@
+"""Who is served: the listed servers, and in direct messages their members."""
+
+import time
+
+import discord
+
+from bot.settings.chat import DiscordSettings
+
+_REMEMBERED_SECONDS = 300
+_REMEMBERED_PEOPLE = 1000
+
+
+class Membership:
+    def __init__(self, client: discord.Client, settings: DiscordSettings) -> None:
+        self._client, self._servers = client, [int(server) for server in settings.servers]
+        self._members_until: dict[int, float] = {}
+
+    def lists(self, guild_id: int) -> bool:
+        return guild_id in self._servers
+
+    async def serves(self, guild_id: int | None, user_id: int) -> bool:
+        if guild_id is not None:
+            return self.lists(guild_id)
+        if self._members_until.get(user_id, 0) > time.monotonic():
+            return True
+        for server in self._servers:
+            try:
+                await self._client.http.get_member(server, user_id)
+            except (discord.NotFound, discord.Forbidden):
+                continue
+            if len(self._members_until) >= _REMEMBERED_PEOPLE:
+                self._members_until.clear()
+            self._members_until[user_id] = time.monotonic() + _REMEMBERED_SECONDS
+            return True
+        return False
