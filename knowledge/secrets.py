@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 MASK = "[redacted]"
 
+_compiled = cache(re.compile)  # on first use, so that importing costs nothing
+
 _VALUE = r"""(?P<secret>(?<=")[^"\n]{1,4096}(?=")|(?<=')[^'\n]{1,4096}(?=')|[^\s"'`&<>]+)"""
 _OPENING = r"""["'“‘]?+"""
 _KEY_WORDS = ("passw", "passphrase", "_pass", "pwd", "secret", "token", "key", "credential", "_auth")
@@ -15,11 +17,11 @@ _KEY = (
     r"|(?:api|access|secret|private|account|auth|app|license|signing|encryption)[_-]?key)"
 )
 # What follows "password:" in a prompt, an error or a type annotation.
-_NOT_A_SECRET = re.compile(
+_NOT_A_SECRET = (
     r"(?i)(?:true|false|yes|no|on|off|none|null|nil|empty|str|string|int|required|optional|invalid|incorrect|wrong"
     r"|error|failed|missing|redacted|\*+|x+|\.+)[.,;:)]?$|[$%{\[(/~\\=-]|[a-z]:[\\/]"
 )
-_CODE = re.compile(r"[A-Za-z_][\w.]*(?:[(\[]|::|->)|[A-Za-z_]+(?:\.[A-Za-z_]+)+[,;)]*$")
+_CODE = r"[A-Za-z_][\w.]*(?:[(\[]|::|->)|[A-Za-z_]+(?:\.[A-Za-z_]+)+[,;)]*$"
 
 
 def _always(_: re.Match[str]) -> bool:
@@ -35,14 +37,14 @@ def _is_random(match: re.Match[str]) -> bool:
 
 
 def _is_given(match: re.Match[str]) -> bool:
-    return not _NOT_A_SECRET.match(match["secret"])
+    return not _compiled(_NOT_A_SECRET).match(match["secret"])
 
 
 def _is_assigned_secret(match: re.Match[str]) -> bool:
     """Tell `TOKEN=abc` from a compiler's `unexpected token: else` and from `token = next(lexer)`."""
     key, sign, value = match["key"], match["sign"], match["secret"]
     quoted = match.string[match.start("secret") - 1] in "\"'“‘"
-    if not _is_given(match) or (not quoted and _CODE.match(value)):
+    if not _is_given(match) or (not quoted and _compiled(_CODE).match(value)):
         return False
     if "pass" in key.lower() or "pwd" in key.lower():
         return quoted or sign == "=" or key.isupper() or _looks_random(value, 4) or _is_setting(match)
@@ -105,21 +107,20 @@ _KINDS = (
 )
 _CUES = tuple(dict.fromkeys(cue for kind in _KINDS for cue in kind.cues))
 # A Discord token has no fixed prefix. Starting at its first dot lets the search skip ahead quickly.
-_DISCORD_TAIL = re.compile(r"\.[\w-]{6}\.[\w-]{27}")
+_DISCORD_TAIL = r"\.[\w-]{6}\.[\w-]{27}"
 _DISCORD = _token("", r"[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}", _is_random)
-_KEY_BLOCK = re.compile(
+_KEY_BLOCK = (
     r"(-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----)"
     r"((?:(?:[\s>]|\\n)*+(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=(?:[\s>]|\\n){0,8}-----END)"
     r"|(?:Proc-Type|DEK-Info|Version|Comment): [^\n]{0,80}))++)"
 )
-_compiled = cache(re.compile)
 
 
 def mask_secrets(text: str) -> str:
     """Replace each secret by `MASK`. The lines stay as many, and masking twice changes nothing more."""
     if "PRIVATE KEY" in text:
-        text = _KEY_BLOCK.sub(lambda block: block[1] + re.sub(r"[^\s>][^\r\n]*", MASK, block[2]), text)
-    if _DISCORD_TAIL.search(text):
+        text = _compiled(_KEY_BLOCK).sub(lambda block: block[1] + re.sub(r"[^\s>][^\r\n]*", MASK, block[2]), text)
+    if _compiled(_DISCORD_TAIL).search(text):
         text = _mask(_DISCORD, text)
     lowered = text.lower()
     cues = {cue for cue in _CUES if cue in lowered}

@@ -3,12 +3,14 @@
 import html
 import re
 
-_ESCAPES = re.compile(r"\x1b(?:\[[0-9;:?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])")
+from knowledge.errors.patterns import lazy
+
+_ESCAPES = lazy(r"\x1b(?:\[[0-9;:?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])")
 # Copying often loses the escape character itself, or spells it out.
-_ESCAPE_REMAINS = re.compile(
+_ESCAPE_REMAINS = lazy(
     r"(?:\^\[|\\033|\\x1[bB]|\\u001[bB]|\\e|[␛←�])\[[0-9;]{0,20}[mK]|\[[0-9][0-9;]{0,20}[mK](?!\])|\[m\[K|\[K(?=\s|$)"
 )
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_CONTROLS = lazy(r"[\x00-\x08\x0b-\x1f\x7f]")
 _TYPOGRAPHY = {
     **dict.fromkeys("‘’‚‛′´", "'"),
     **dict.fromkeys("“”„‟″", '"'),
@@ -17,24 +19,25 @@ _TYPOGRAPHY = {
     **{"‐": "-", "‑": "-", "−": "-", "–": "--", "—": "--", "：": ": ", "…/": "../", "…\\": "..\\", "…": "..."},
     **dict.fromkeys(("« ", " »", "«\u00a0", "\u00a0»", "«", "»"), "'"),
 }
-_TYPOGRAPHIC = re.compile("|".join(map(re.escape, sorted(_TYPOGRAPHY, key=len, reverse=True))))
-_ENTITY = re.compile(r"&(?:amp;)*(lt|gt|quot|apos|nbsp|#39|#x27|#34);|&amp;(?:amp;)*")
-_MARKUP = re.compile(
-    r"\[/?(?:code|quote|li|ul|ol|list|color|size|spoiler|pre|tt)(?:=[^\]]{0,80})?\]|^\[b\]|\[/b\]"
-    r"|```+(?:[\w+-]{1,12}$)?|</?(?:pre|code|details|summary)>"
-)
-_BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\s*])([^*]{1,400})(?<=\S)\*\*(?![\w*])")
+_TYPOGRAPHIC = lazy("|".join(map(re.escape, sorted(_TYPOGRAPHY, key=len, reverse=True))))
+_ENTITY = lazy(r"&(?:amp;)*(lt|gt|quot|apos|nbsp|#39|#x27|#34);|&amp;(?:amp;)*")
+_BB_TAGS = "code|quote|li|ul|ol|list|color|size|spoiler|pre|tt"
+_BB_CODE = lazy(rf"\[/?(?:{_BB_TAGS})(?:=[^\]]{{0,80}})?\]|^\[b\]|\[/b\]")
+_BRACKET_DAMAGE = lazy(rf"\[(?:[0-9;]{{0,20}}[mK]|/|b\]|{_BB_TAGS})")
+_FENCE = lazy(r"```+(?:[\w+-]{1,12}$)?")
+_HTML = lazy(r"</?(?:pre|code|details|summary)>")
+_BOLD = lazy(r"(?<![\w*])\*\*(?=[^\s*])([^*]{1,400})(?<=\S)\*\*(?![\w*])")
 _CLOCK = r"\d\d?:\d\d:\d\d(?:[.,:]\d{1,9})?"
 _DATE = r"(?:\d{4}[-/.](?:\d\d|[A-Z][a-z]{2})[-/.]\d\d|\d\d[-/.]\d\d[-/.]\d{4}|\d\d-\d\d)"
 _WEEKDAY_DATE = r"(?:[A-Z][a-z]{2} )?[A-Z][a-z]{2} [ \d]?\d"
 TIME_STAMP = rf"(?:(?:{_DATE}|{_WEEKDAY_DATE})[T _])?{_CLOCK}(?:Z| ?[+-]\d\d:?\d\d| UTC| [AP]M| \d{{4}}(?=\]))?"
-_MARGIN = re.compile(
-    r"(?: {0,3}>(?: |$|(?=[>A-Za-z/]))"  # quoted in a reply
+_MARGIN = lazy(
+    r"(?:(?=[ >\d\[#A-Z])(?: {0,3}>(?: |$|(?=[>A-Za-z/]))"  # quoted in a reply
     r"| {0,4}\d{1,3}>"  # Visual Studio's project number
     rf"|{TIME_STAMP}(?::? |\t|$)|\[{TIME_STAMP}\]:? ?"
     r"|#\d{1,3} \d+\.\d+ "  # Docker BuildKit
     r"|\[(?:build|cmake)\] "  # Visual Studio Code
-    r")+"
+    r"))+"
 )
 
 
@@ -51,10 +54,12 @@ def clean_line(line: str) -> str:
         line = _TYPOGRAPHIC.sub(lambda mark: _TYPOGRAPHY[mark[0]], line)
     if not line.isprintable():
         line = _CONTROLS.sub("", line)
-    if "[" in line:
-        line = _MARKUP.sub("", _ESCAPE_REMAINS.sub("", line))
-    elif "```" in line or "<" in line:
-        line = _MARKUP.sub("", line)
+    if "[" in line and _BRACKET_DAMAGE.search(line):
+        line = _BB_CODE.sub("", _ESCAPE_REMAINS.sub("", line))
+    if "```" in line:
+        line = _FENCE.sub("", line)
+    if "<" in line:
+        line = _HTML.sub("", line)
     if "**" in line:
         line = _BOLD.sub(r"\1", line)
     if margin := _MARGIN.match(line):

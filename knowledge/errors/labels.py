@@ -1,9 +1,9 @@
 """Parts a log line into its labels (time, level, logger, source location) and what it says."""
 
-import re
 from typing import Literal
 
 from knowledge.errors.cleaning import TIME_STAMP
+from knowledge.errors.patterns import lazy
 
 Level = Literal["fatal", "error", "warning", "info"]
 
@@ -11,7 +11,7 @@ ERROR_WORDS = "error|erreur|fehler|errore|erro|błąd|chyba|hata|ошибка|�
 _WORDS = rf"(?:fatal |critical |internal )?(?:{ERROR_WORDS})|fatal|critical|severe|warning|warn|info|debug|note"
 _CAPITALS = r"FATAL(?: ERROR)?|CRITICAL|CRIT|SEVERE|ERROR|ERR!?|WARNING|WARN|INFO|DEBUG|TRACE|NOTICE"
 _PLACE = r"[^\s:()'\"`]{1,200}\.[A-Za-z+]{1,5}(?::\d+(?::\d+)?|\(\d+(?:, ?\d+)?\))"
-_LABELS = re.compile(
+_LABELS = lazy(
     r"\s*(?:(?:"
     r"\[(?!(?:Errno|WinError) )[^\[\]]{0,120}\](?![(.,])"
     rf"|{TIME_STAMP}|\d+\.\d+(?=\|)"
@@ -26,7 +26,7 @@ _LABELS = re.compile(
     r"|[-|:*•#!]{1,3}(?=\s|\[)|\|(?=\w)|=+>|[✖✗✘❌×⨯]"
     r")\s*){0,16}"
 )
-_LEVEL = re.compile(
+_LEVEL = lazy(
     rf"(?i:(?<![\w./\\-])(?:(?P<fatal>fatal|severe|emerg)|(?P<error>{ERROR_WORDS}|err|critical|crit)"
     r"|(?P<warning>warn|warning)|(?P<info>info|debug|trace|notice|note))(?![\w./\\-]))"
     r"|(?:^|(?<=[\s\[]))(?:(?P<e>[EF])|(?P<w>W)|(?P<i>[IDV]))(?=[\s/\]]|:(?: |$)|\d{4} |$)|(?P<cross>[✖✗✘❌⨯])"

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable
 
+from knowledge.errors.patterns import lazy
 from knowledge.errors.signatures import SHARED_FILE, gist_of
 from knowledge.errors.symbols import demangled, qualified_name, without_template_arguments
 
 MOST_NAMES = 6
 
-_QUOTED = re.compile(r"(?<![\w'])u?['\"`]([^'\"`]{1,600})['\"`](?!\w)")
-_IDENTIFIER = re.compile(r"-{0,2}[A-Za-z_~][\w+=-]*(?:(?:::~?|\.)[\w+-]+)*")
-_WORD = re.compile(r"[^\s'\"`,;()\[\]<>{}]+")
+_QUOTED = lazy(r"(?<![\w'])u?['\"`]([^'\"`]{1,600})['\"`](?!\w)")
+_IDENTIFIER = lazy(r"-{0,2}[A-Za-z_~][\w+=-]*(?:(?:::~?|\.)[\w+-]+)*")
+_WORD = lazy(r"[^\s'\"`,;()\[\]<>{}]+")
 # Unquoted, only a word that could not be English is a name.
-_TECHNICAL = re.compile(
+_TECHNICAL = lazy(
     r"[A-Za-z]\w*(?:::~?\w+)+|_*[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+_*|[a-z]+[A-Z][A-Za-z]{2,}"
     r"|(?:[A-Z][a-z]+){2}[A-Za-z]*|--[a-z][\w-]+|-[fmW][a-zA-Z][\w=+-]+"
 )
@@ -23,8 +24,8 @@ _COMMON = frozenset(
     std::string std::basic_string x86_64 error default return main undefined name value redacted
     """.split()  # noqa: SIM905
 )
-_EXCEPTION = re.compile(r"(?:Error|Exception|Warning)$")
-_DECLARATION = re.compile(r"[(*&]|::|^(?:const|struct|class|enum) ")
+_EXCEPTION = lazy(r"(?:Error|Exception|Warning)$")
+_DECLARATION = lazy(r"[(*&]|::|^(?:const|struct|class|enum) ")
 
 
 def names_in(statement: str) -> tuple[str, ...]:

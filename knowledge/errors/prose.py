@@ -4,10 +4,11 @@ import re
 
 from knowledge.errors.cleaning import clean_line, without_colours
 from knowledge.errors.labels import split_labels
+from knowledge.errors.patterns import lazy
 
-_QUOTATION = re.compile(r"\"([^\"]{1,600})\"|`([^`]{1,600})`|(?<![\w'`])'((?:[^']|(?<=\w)'(?=\w)){1,600})'(?!\w)")
+_QUOTATION = lazy(r"\"([^\"]{1,600})\"|`([^`]{1,600})`|(?<![\w'`])'((?:[^']|(?<=\w)'(?=\w)){1,600})'(?!\w)")
 # Tools say "you" and "please", but hardly ever these.
-_PERSONAL = re.compile(
+_PERSONAL = lazy(
     r"(?<![\w/\\.:=%$<(\[-])(?:I(?= [a-z]|'[a-z])|i(?:'m|'ve|'d|'ll| (?:am|was|have|had|get|got|try|tried|can|do|did|use|think))"
     r"|[Mm]y|me|[Ww]e|[Oo]ur|[Tt]hanks?|Hi|Hello|[Aa]ny(?:one|body| ideas?| help)|some(?:one|body)|guys|btw|IMO|[Ii]m(?= [a-z]))"
     r"(?=[ ,.!?']|$)(?!\.\w)"
@@ -21,30 +22,30 @@ _SMALL_WORDS = frozenset(
     why will with without works would you your
     """.split()  # noqa: SIM905
 )
-_PLAIN_WORD = re.compile(r"[(\"'*_]?[^\W\d_]+(?:['-][^\W\d_]+)*[.,:;!?)\"'*_]{0,3}")
-_MACHINE_START = re.compile(
+_PLAIN_WORD = lazy(r"[(\"'*_]?[^\W\d_]+(?:['-][^\W\d_]+)*[.,:;!?)\"'*_]{0,3}")
+_MACHINE_START = lazy(
     r"[$#%>] ?\S|//|/\*|--+ |\[ *\d|\S*[\\/]\S*:|\S+@\S+[:$]|File \"|Traceback |at \S+\(|In file incl|CMake (?:Error|Warning)"
     r"|Call Stack|During handling of|The above exception|[\w.]+(?:Error|Exception):|g?make(?:\[\d+\])?:|Scanning dep"
     r"|[a-z][\w.+-]*: (?:error|fatal|warning|cannot)|(?:sudo|python3?|git|cd|pip3?|apt|apt-get|import|def|return|raise) "
     r"|from \S+ import |compilation terminated|Undefined symbols|Checking |checking "
 )
-_TOOL_SENTENCE = re.compile(
+_TOOL_SENTENCE = lazy(
     r"(?:Linking|Building|Compiling|Generating|Collecting|Downloading|Performing) (?:C|CXX|\S*[./=]\S)|Built target "
     r"|(?:running|creating|copying|writing|reading) \S+$|Could NOT |Failed to |['\"`]\S*(?:::|/)"
 )
-_CODE_END = re.compile(r"[;{}]$|\):$")
-_FORM = re.compile(
+_CODE_END = lazy(r"[;{}]$|\):$")
+_FORM = lazy(
     r"(?i)(?:#{1,6} |\*\*|[-*] )?(?:(?P<fact>operating system|os|platform|environment|(?:[\w.]+ ){0,2}version)"
     r"|(?:expected|actual|observed|current) (?:behaviou?r|results?)|(?:steps |how )?to reproduce|describe the bug"
     r"|additional (?:context|information)|description|summary|screenshots?|logs?)\**(?::\**\s*|\s*$)"
 )
-_BOILERPLATE = re.compile(
+_BOILERPLATE = lazy(
     r"(?i)[-*] \[[ x]\] |_?no response_?$|a clear and concise description|on .{5,100} wrote:$|sent from my "
     r"|you are receiving this|to unsubscribe|\[visit topic\]"
 )
-_COMMENT = re.compile(r"<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->")
-_LINK = re.compile(r"!?\[([^\[\]]{0,200})\]\([^\s()]{0,500}\)|https?://\S+")
-_HEADING = re.compile(r"#{2,6} ")
+_COMMENT = lazy(r"<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->")
+_LINK = lazy(r"!?\[([^\[\]]{0,200})\]\([^\s()]{0,500}\)|https?://\S+")
+_HEADING = lazy(r"#{2,6} ")
 
 
 def quotations_in(line: str) -> list[re.Match[str]]:

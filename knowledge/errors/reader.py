@@ -32,7 +32,7 @@ def read_errors(text: str, limit: int = 10) -> list[FoundError]:
     counts = Counter((finding.role, finding.statement) for finding in scan.findings)
     errors: dict[str, FoundError] = {}
     tries = limit * _TRIES_PER_ERROR
-    for finding in ranked(scan.findings, scan.paste):
+    for finding in ranked(scan.findings, len(scan.paste)):
         repeats = counts.pop((finding.role, finding.statement), 0)
         if not repeats:
             continue

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
 
 from msgspec import Struct
 
 from knowledge.errors.model import Role
 from knowledge.errors.paste import Paste
-
-# Patterns are compiled on first use: most pastes need a handful of the several hundred.
-compiled = cache(re.compile)
+from knowledge.errors.patterns import compiled
 
 
 class Finding(Struct, kw_only=True):
@@ -27,6 +24,7 @@ class Finding(Struct, kw_only=True):
     names: tuple[str, ...] = ()
     weight: float = 0.0  # moves it in the ranking without changing how sure the reader is
     quote: str | None = None  # what to show in place of the whole line
+    run_end: int | None = None  # where the command that printed it ended, if the log tells
 
     def point_at(self, place: int, statement: str) -> None:
         """The error is stated on a later line than the one that announced it."""

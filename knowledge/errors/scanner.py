@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from knowledge.errors import general
-from knowledge.errors.catalog import Entry, catalog
+from knowledge.errors.catalog import Candidates, Entry, catalog
 from knowledge.errors.cleaning import without_colours
 from knowledge.errors.labels import without_labels
 from knowledge.errors.paste import Paste, pieces_of
+from knowledge.errors.patterns import compiled
 from knowledge.errors.prose import is_personal, is_prose, quotations_in
-from knowledge.errors.rules import Finding, Toolchain, compiled
+from knowledge.errors.rules import Finding, Toolchain
 from knowledge.errors.symbols import qualified_name
 
 _ANNOUNCED_BONUS = 0.15
@@ -38,10 +39,15 @@ class Scan:
         for place in places:
             raw += lines[done:place]
             numbers += range(done + 1, place + 1)
-            pieces = pieces_of(lines[place])
-            wanted += range(len(raw), len(raw) + len(pieces))
-            raw += pieces
-            numbers += [place + 1] * len(pieces)
+            states = lines[place].rstrip().split("\r")  # of a line that was redrawn
+            for state in states:
+                if len(states) == 1 or catalog().has_cue(state):
+                    pieces = pieces_of(state)
+                    wanted += range(len(raw), len(raw) + len(pieces))
+                    raw += pieces
+                elif state:
+                    raw.append(state)
+            numbers += [place + 1] * (len(raw) - len(numbers))
             done = place + 1
         raw += lines[done:]
         numbers += range(done + 1, len(lines) + 1)
@@ -57,14 +63,15 @@ class Scan:
             finding = self._read_line(line, place)
             if finding:
                 taken = finding.last
-                if finding.score:
-                    self.findings.append(finding)
-            elif general.announces_an_error(line) and (is_prose(line) or len(line) < 30):
+            if finding and finding.score:
+                self.findings.append(finding)
+            elif general.announces_an_error(line):
                 below = self.paste.next_filled(place)
                 announced += [] if below is None else [below]
         if announced:
             self._credit_announced(announced)
-        for toolchain in self._reviewers.values():
+        # Steps come last, since they weigh whatever the other reviews leave.
+        for toolchain in sorted(self._reviewers.values(), key=lambda toolchain: toolchain.name == "ci"):
             if toolchain.review:
                 toolchain.review(self.findings, self.paste)
 
@@ -74,16 +81,21 @@ class Scan:
             if finding := starts.get(place):
                 if finding.tool == "general" and finding.score < 0.7:
                     finding.score += _ANNOUNCED_BONUS
-            elif finding := general.read_announced(self.paste[place].strip(), place):
+            elif finding := general.read_announced(place, self.paste):
                 self.findings.append(finding)
         self.findings.sort(key=lambda finding: finding.at)
 
     def _read_line(self, line: str, place: int) -> Finding | None:
         if line[:1] in '"`' and line.count(line[:1]) <= 2:
             line = line[1:].removesuffix(line[:1]) if line.count(line[:1]) == 1 or line[-1] == line[0] else line
+        candidates = catalog().candidates_for(line)
+        if not (candidates.general or candidates.lines or candidates.phrases):
+            return None
         quoted = self._read_quotations(line, place) if '"' in line or "`" in line or " '" in line else None
-        finding = self._read_known(line, place) if not quoted or quoted.tool == "general" else None
-        return finding or quoted or self._with_phrase(general.read_unknown(line, place, self.paste))
+        finding = self._read_known(line, place, candidates) if not quoted or quoted.tool == "general" else None
+        if finding or quoted or not candidates.general:
+            return finding or quoted
+        return self._with_phrase(general.read_unknown(line, place))
 
     def _read_quotations(self, line: str, place: int) -> Finding | None:
         """In a person's sentence, the quotation marks tell where the error begins and ends."""
@@ -92,17 +104,17 @@ class Scan:
             said, before = quotation[0][1:-1].strip(), line[: quotation.start()]
             if " " not in said or not _is_talk(before, line[quotation.end() :]):
                 continue
-            finding = self._read_known(said, place, quoted=True) or general.read_quotation(said, before, place)
+            finding = self._read_known(said, place, catalog().candidates_for(said))
+            finding = finding or general.read_quotation(said, before, place)
             if finding and finding.score and (not best or finding.score > best.score):
                 best, finding.quote = finding, said
         return best
 
-    def _read_known(self, line: str, place: int, *, quoted: bool = False) -> Finding | None:
-        candidates = catalog().candidates(catalog().cues_in(line))
+    def _read_known(self, line: str, place: int, candidates: Candidates) -> Finding | None:
         for entry in candidates.lines:
             if match := compiled(entry.rule.pattern).search(line):
                 finding = self._finding(entry, match, place)
-                if finding.score and not quoted and match.start() > 12 and _is_talk(line[: match.start()], ""):
+                if finding.score and match.start() > 12 and _is_talk(line[: match.start()], ""):
                     finding.statement = general.before_talk_resumes(finding.statement)
                     finding.quote = general.before_talk_resumes(line[line.rfind(" ", 0, match.start() + 1) + 1 :])
                     finding.score -= 0.1
@@ -150,7 +162,7 @@ class Scan:
         """Let a message known by heart settle the wording, names and role of what a shape carried."""
         if not finding or not finding.score:
             return finding
-        for entry in catalog().candidates(catalog().cues_in(finding.statement)).phrases:
+        for entry in catalog().candidates_for(finding.statement).phrases:
             if match := compiled(entry.rule.pattern).search(finding.statement):
                 rule, groups = entry.rule, _groups(match)
                 finding.statement = rule.says.format_map(groups) if rule.says else groups.get("what", finding.statement)

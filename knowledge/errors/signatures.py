@@ -3,6 +3,7 @@
 import re
 
 from knowledge.errors.labels import without_labels
+from knowledge.errors.patterns import lazy
 from knowledge.errors.symbols import demangled, without_template_arguments
 from knowledge.secrets import MASK
 
@@ -10,41 +11,41 @@ MOST_TOKENS = 32
 _LONGEST_STATEMENT = 1500
 
 # The files of a build or an installation are the same for everyone; a person's own data files are not.
-SHARED_FILE = re.compile(
+SHARED_FILE = lazy(
     r"(?i)\.(?:h|hh|hpp|hxx|cuh|inl|inc|c|cc|cpp|cxx|cu|so(?:\.\d+)*|a|lib|dll|dylib|pyd|framework|exe|cmake|pc|mk|jar"
     r"|py|rs|go|sh|bat|toml|cfg|ini|conf|lock|gradle)$|^(?:lib[\w+-]+|CMake\w+\.txt|package\.json|requirements\.txt)$"
 )
 _SEGMENT = r"[^\s\\/:*?\"'`<>|,;()\[\]=]"
 _FOLDER = rf"{_SEGMENT}{{1,100}}+(?: (?:{_SEGMENT}{{1,40}}+|\(x86\))){{0,4}}"
-_PATH = re.compile(
+_PATH = lazy(
     r"(?<![\w.+~@$}-])(?:"
     rf"(?P<absolute>(?:[A-Za-z]:|~|\.{{1,3}}|@\w+)?[\\/]{{1,2}}(?:(?:{_FOLDER})[\\/]{{1,2}})*)"
     r"|(?:[\w.+-]{1,100}+[\\/]{1,2})+"
     rf")(?P<file>{_SEGMENT}*+)"
 )
-_URL = re.compile(r"\b[a-z]{2,10}://(?:[^\s/@]{1,200}@)?(?P<host>[\w.-]*)[^\s'\")]*")
-_ASIDES = re.compile(
+_URL = lazy(r"\b[a-z]{2,10}://(?:[^\s/@]{1,200}@)?(?P<host>[\w.-]*)[^\s'\")]*")
+_ASIDES = lazy(
     r"\[[^\[\]]{1,300}\.\w{0,4}proj\]?|\[-[WRf][^\]]{0,100}\]|\[(?:Errno|WinError) -?\d+\]|\(os error \d+\)"
     r"|[{(]aka [^{}]{0,400}?(?:\}|'\))|\[with .*|[;.,]? \(?[Dd]id you mean.*|\(first use in this function\)"
     r"|\((?:core dumped|missing: [^)]{0,400})\)|\(\S{1,60} vs\. \S{1,60}\)|\s+Stop\.$"
     r"|,? (?:(?:at|on|in) )?line:? \d+(?:,? col(?:umn)? \d+)?|\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
     rf"|\b(?:at |in )?[\w+-]{{1,80}}\.[a-z+]{{1,4}}(?::\d+|\(\d+\))|{re.escape(MASK)}|\b[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+"
 )
-_SPEAKER = re.compile(r"(?:[A-Z]:)?[^\s:'\"`]{1,200}(?: ?\((?:0x)?[0-9A-Fa-f]{4,16}\)|\[\d+\])?: +(?=\S+ \S+ \S)")
+_SPEAKER = lazy(r"(?:[A-Z]:)?[^\s:'\"`]{1,200}(?: ?\((?:0x)?[0-9A-Fa-f]{4,16}\)|\[\d+\])?: +(?=\S+ \S+ \S)")
 # After these the word before the colon is the subject, not the speaker.
-_PREDICATE = re.compile(r"(?i)no such file|command not found|cannot (?:open shared|execute)|(?:is|not) a directory")
-_SENTENCE_END = re.compile(r"(?<=[\w)'\"\]])(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?]+ +(?=[A-Z(])")
-_TOKEN = re.compile(r"\w+(?:[.-]\w+)*(?:\+\+)?|[=!<>]=|'[;,(){}\[\]*&<>=]'")
-_VERSION = re.compile(
+_PREDICATE = lazy(r"(?i)no such file|command not found|cannot (?:open shared|execute)|(?:is|not) a directory")
+_SENTENCE_END = lazy(r"(?<=[\w)'\"\]])(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?]+ +(?=[A-Z(])")
+_TOKEN = lazy(r"\w+(?:[.-]\w+)*(?:\+\+)?|[=!<>]=|'[;,(){}\[\]*&<>=]'")
+_VERSION = lazy(
     r"(?:[-_.]v?|(?<=[a-z]))\d+(?:[._]\d+)*\.\d+[a-z]?\d*(?![a-z])|(?<=\.so)\.\d+|[-.]\d+(?=\.[a-z]|$)|-[0-9a-f]{7,}"
 )
-_VARYING = re.compile(
+_VARYING = lazy(
     r"v?[\d._x-]+(?:[kmg]i?b?|b|u?l{0,2}|[mnu]?s|f|th|st|nd|rd|e[\d-]*|(?:rc|a|b|dev|post)\d*|t\d+z?)?"
     r"|0x[0-9a-f]+|(?=[a-f]*\d)[0-9a-f]{7,}|tmp\w{6,8}|cc\w{6}\.[os]"
 )
 _NUMBERED = frozenset({"code", "status", "error", "errno", "http"})
-_NEGATION = re.compile(r"\b([Cc]an(?:'t| not))\b|n't\b")
-_WIDTH = re.compile(r"\b(U?Int|Float)\((\d+)\)")
+_NEGATION = lazy(r"\b([Cc]an(?:'t| not))\b|n't\b")
+_WIDTH = lazy(r"\b(U?Int|Float)\((\d+)\)")
 
 
 def normal_form(statement: str) -> str:

@@ -6,19 +6,19 @@ why no full demangler is needed, and why a symbol that was cut short still reads
 
 import re
 
-_MANGLED = re.compile(
+from knowledge.errors.patterns import lazy
+
+_MANGLED = lazy(
     r"(?<![\w?])(?:(?:__imp_)?_?_Z(?P<itanium>[A-Z\d]\w{2,})|(?:__imp_)?\?(?P<msvc>\??[\w$?@]{1,400}?)@@[\w$?@]*)"
 )
-_LENGTH = re.compile(r"\d{1,4}")
-_SUBSTITUTION = re.compile(r"[ST][0-9A-Z]{0,4}_|S[a-z]|L[a-z]n?\d+E|A\d+_")
-_SPECIAL = re.compile(r"T[VIST]|Thn?\d+_|GV|Z")
+_LENGTH = lazy(r"\d{1,4}")
+_SUBSTITUTION = lazy(r"[ST][0-9A-Z]{0,4}_|S[a-z]|L[a-z]n?\d+E|A\d+_")
+_SPECIAL = lazy(r"T[VIST]|Thn?\d+_|GV|Z")
 _STANDARD = {"St": "std", "Sa": "std::allocator", "Ss": "std::basic_string", "So": "std::basic_ostream"}
-_TEMPLATE_ARGUMENTS = re.compile(r"(?<=\w)(?<!operator) ?<(?![<= ])[^<>]*>")
-_NOISE = re.compile(
-    r"\[abi:\w+\]|\b__(?:cxx11|1|ndk1)::|(?<=[a-z])_[\d_]+(?=::)|\(anonymous namespace\)::|__declspec\(\w+\)"
-)
-_OPERATOR = re.compile(r"\boperator\b.*")
-_DECORATION = re.compile(r"^_?_imp__?|^\.refptr\.|@.*")
+_TEMPLATE_ARGUMENTS = lazy(r"(?<=\w)(?<!operator) ?<(?![<= ])[^<>]*>")
+_NOISE = lazy(r"\[abi:\w+\]|\b__(?:cxx11|1|ndk1)::|(?<=[a-z])_[\d_]+(?=::)|\(anonymous namespace\)::|__declspec\(\w+\)")
+_OPERATOR = lazy(r"\boperator\b.*")
+_DECORATION = lazy(r"^_?_imp__?|^\.refptr\.|@.*")
 
 
 def demangled(text: str) -> str:

@@ -15,7 +15,7 @@ TOOLCHAIN = Toolchain(
     phrases=[
         Rule("possibly undefined macro", r"(?P<what>possibly undefined macro: (?P<name>\w+))"),
         Rule(
-            "package ",
+            "no package '|', required by|' not found|pkg-config search|package requirements",
             r"No package '(?P<name>[^']+)' found|Package '(?P<name_2>[^']+)',(?: required by '[^']*',)? not found"
             r"|Package (?P<name_3>\S+) was not found in the pkg-config|Package requirements \((?P<name_4>[\w.+-]+)[^)]*\) were not met",
             says="No package '{name}' found",

@@ -3,8 +3,9 @@
 import re
 
 from knowledge.errors.paste import Paste
+from knowledge.errors.patterns import compiled
 from knowledge.errors.prose import is_personal
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, follow_on, harmless, wrapper
+from knowledge.errors.rules import Finding, Rule, Toolchain, follow_on, harmless, wrapper
 
 _NEXT_MESSAGE = r"\s*(?:CMake (?:Error|Warning|Deprecation)|-- |Call Stack|g?make(?:\[\d+\])?:|\[ *\d+%\]|Configuring incomplete|See also )"
 _CALL_STACK = r"\s*Call Stack|\s*\S.{0,300}:\d+ \(\w+\)$"

@@ -3,7 +3,8 @@
 import re
 
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, wrapper
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, wrapper
 from knowledge.errors.symbols import qualified_name
 
 _FRAME = (

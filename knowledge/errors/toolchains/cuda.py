@@ -21,7 +21,7 @@ TOOLCHAIN = Toolchain(
         Rule("cuda out of memory", r"(?P<what>CUDA out of memory)", tool="cuda"),
         Rule("cuda error: ", r"(?P<what>CUDA error: [a-z][\w -]+)", tool="cuda"),
         Rule(
-            "cuda_error_|cudaerror|_status_",
+            "cuda_error_|cudaerror|cudnn_status_|cublas_status_",
             r"\b(?P<name>CUDA_ERROR_\w+|cudaError[A-Z]\w+|CU(?:DNN|BLAS)_STATUS_(?!SUCCESS)\w+)",
             score=0.8,
             tool="cuda",

@@ -4,7 +4,8 @@ import re
 
 from knowledge.errors.labels import ERROR_WORDS
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, follow_on, harmless, wrapper
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, follow_on, harmless, wrapper
 
 _LEVEL = (
     rf"(?P<level>(?i:(?:fatal |schwerwiegender |фатальная |致命)?(?:{ERROR_WORDS})(?: fatale?)?)"
@@ -30,7 +31,9 @@ def _diagnostic(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     finding.tool = _OTHER_COMPILERS.get(extension, "gcc")
     if match["level"].lower() == "warning":
         finding.role, finding.score = "warning", 0.3
-    _take_excerpt(finding, paste)
+        finding.last = paste.run_end(finding.at, compiled(_CONTEXT_BELOW), 20)
+    else:
+        _take_excerpt(finding, paste)
     if option := compiled(r"\[(?:-Werror[=,])?(?:-W)?(?<=[W=])([\w+=-]+)\]|\[(-fpermissive)\]").search(
         finding.statement
     ):
@@ -58,7 +61,7 @@ def _take_excerpt(finding: Finding, paste: Paste) -> None:
     elif compiled(r" {6}[\w'(\[][^;{}|]*$").match(paste[at + 1]) and len(paste[at]) > 60:
         finding.last = at + 1
         finding.statement = f"{finding.statement} {paste[at + 1].strip()}"
-    if not compiled(r"[a-z]{2}").search(compiled(r"\[[\w-]+\]").sub("", finding.statement)):
+    if compiled(r"(?:\[[\w-]+\] ?)*$").match(finding.statement):  # GHC begins on the next line
         finding.statement = paste[at + 1].strip(" •")
         finding.last = max(finding.last, at + 1)
     finding.last = paste.run_end(finding.last, compiled(_CONTEXT_BELOW), 20)
@@ -130,7 +133,7 @@ TOOLCHAIN = Toolchain(
             says="'{name}' does not name a type",
         ),
         Rule(
-            "member",
+            "not a member of|no member named",
             r"'(?P<name>[\w~]{1,200})' ?:? is not a member of '(?P<symbol>[^']+)'"
             r"|no member named '(?P<name_2>[\w~]+)' in (?:namespace )?'(?P<symbol_2>[^']+)'"
             r"|'(?P<symbol_3>[^']{1,400})'(?: \{aka [^{}]{0,400}\})? has no member named '(?P<name_3>[\w~]+)'",

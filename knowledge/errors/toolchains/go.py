@@ -3,7 +3,8 @@
 import re
 
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, wrapper
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, wrapper
 
 
 def _failed_test(finding: Finding, _: re.Match[str], paste: Paste) -> None:
@@ -29,8 +30,8 @@ TOOLCHAIN = Toolchain(
             r"^(?:panic: (?P<what>.+?)(?: \[recovered\])?$|fatal error: (?P<what_2>all goroutines.*|concurrent map.*))",
         ),
         Rule(
-            "\ngo: |\npackage ",
-            r"^(?:go|package \S+): (?!downloading|finding|extracting|found|added|upgraded|creating|to add|warning)(?P<what>.+)",
+            "\ngo: ",
+            r"^go: (?!downloading|finding|extracting|found|added|upgraded|creating|to add|warning)(?P<what>.+)",
             score=0.85,
         ),
     ],

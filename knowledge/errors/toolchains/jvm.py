@@ -4,7 +4,8 @@ import re
 
 from knowledge.errors.labels import without_labels
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, harmless, wrapper
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 
 _FRAME = r"(?:\[\w+\])?\s*(?:at [\w$./<>-]+ ?\(|\.\.\. \d+ (?:more|common))"
 
@@ -58,7 +59,7 @@ TOOLCHAIN = Toolchain(
             tool="javac",
             refine=_maven_compiler,
         ),
-        Rule(".scala:|.java:", r"\[error\] \S+\.(?:scala|java):\d+(?::\d+)?: (?P<what>.+)", tool="sbt"),
+        Rule("[error] ", r"\[error\] \S+\.(?:scala|java):\d+(?::\d+)?: (?P<what>.+)", tool="sbt"),
         Rule("\ne: ", r"^e: \S+\.kts?(?::\d+:\d+|: \(\d+, \d+\):) (?P<what>.+)", tool="kotlinc"),
         Rule(
             "failed to execute goal",

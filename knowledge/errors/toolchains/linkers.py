@@ -3,7 +3,8 @@
 import re
 
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, follow_on, harmless, wrapper
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, follow_on, harmless, wrapper
 
 UNDEFINED = "undefined reference to {symbol}"
 DUPLICATE = "multiple definition of {symbol}"

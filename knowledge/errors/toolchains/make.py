@@ -19,7 +19,7 @@ TOOLCHAIN = Toolchain(
             role="wrapper",
             score=0.9,
         ),
-        Rule("*** ", r"(?:make(?:\.exe)?(?:\[\d+\])?|(?:[Mm]akefile\S*|\.mk|\.make):\d+): \*\*\* (?P<what>.+)"),
+        Rule(": *** ", r"(?:make(?:\.exe)?(?:\[\d+\])?|(?:[Mm]akefile\S*|\.mk|\.make):\d+): \*\*\* (?P<what>.+)"),
         Rule("ninja: error|ninja: fatal", r"ninja: (?:error|fatal): (?P<what>.+)", tool="ninja"),
         Rule(
             "failed: ",

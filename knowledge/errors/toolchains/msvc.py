@@ -5,11 +5,14 @@ import re
 from knowledge.errors.labels import ERROR_WORDS
 from knowledge.errors.names import file_name
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, wrapper
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, wrapper
 from knowledge.errors.symbols import qualified_name
 from knowledge.errors.toolchains.linkers import DUPLICATE, NO_LIBRARY, UNDEFINED
 
 _CODE = r"(?P<code>(?:C|D|U|CS|BC|FS|RC|LNK|MSB|CVT|NU|NETSDK|PRJ|TRK|X)\d{4})"
+_LEVELS = f"{ERROR_WORDS}|error:|irrécupérable|warning|avertissement|warnung"
+_AFTER_A_LEVEL = "|".join(f"(?<={level}.)" for level in _LEVELS.split("|"))
 # Whatever the language, a code and the names that it quotes give the English message.
 _ENGLISH = {
     "C1083": "Cannot open include file: '{0}'",
@@ -95,7 +98,7 @@ TOOLCHAIN = Toolchain(
     lines=[
         Rule(
             f"{ERROR_WORDS}|Ошибка|warning|avertissement|warnung",
-            rf"(?i:{ERROR_WORDS}|warning|avertissement|warnung|irrécupérable)(?::|\s+\d+\s+error| \(active\))?\s+{_CODE}\s*:?\s*(?P<what>.*)",
+            rf"[ \t](?=[A-Z]{{1,6}}\d)(?i:{_AFTER_A_LEVEL}){_CODE}\s*:?\s*(?P<what>.*)",
             refine=_coded,
         ),
         Rule(
@@ -114,7 +117,7 @@ TOOLCHAIN = Toolchain(
     ],
     phrases=[
         wrapper(
-            "-- failed|build failed|==========|error(s)",
+            "-- failed|build failed|= build: |= rebuild all: |error(s)",
             r"^Done [Bb]uilding [Pp]roject.*FAILED|^Build FAILED|^=+ (?:Build|Rebuild All): .* [1-9]\d* failed|^[1-9]\d* Error\(s\)",
             weight=-0.05,
             tool="msbuild",

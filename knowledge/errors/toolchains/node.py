@@ -3,7 +3,8 @@
 import re
 
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, continued_by, harmless, wrapper
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, continued_by, harmless, wrapper
 
 _NPM_DETAIL = (
     r"(?:code|errno|syscall|path|argv|node|npm|cwd|System|Linux|Darwin|Windows_NT|command|Exit status|Failed at|This is"
@@ -20,6 +21,13 @@ def _npm(finding: Finding, match: re.Match[str], paste: Paste) -> None:
         finding.code, finding.first = code[1][1], code[0]
         if compiled(r"ERESOLVE|E40\d|ETARGET|ENOENT|EACCES").match(finding.code):
             finding.last = paste.run_end(finding.at, compiled(r"npm (?:ERR!|error)"), 30)
+
+
+def _plain_error(finding: Finding, _: re.Match[str], paste: Paste) -> None:
+    """Many tools begin a line with `Error:`. Only the frames below tell that it was thrown."""
+    finding.last = paste.run_end(finding.at, compiled(r"\s*at \S.*[\d)]$"), 100)
+    if finding.last > finding.at:
+        finding.tool, finding.score = "node", 0.9
 
 
 TOOLCHAIN = Toolchain(
@@ -40,6 +48,7 @@ TOOLCHAIN = Toolchain(
         ),
         harmless("npm warn|\nwarning ", r"^npm (?:WARN|warn) (?:deprecated|optional|notsup)|^warning \S+(?: > \S+)*: "),
         Rule(" error ", r"^\d+:\d+ +error +(?P<what>.+?)(?:  +(?P<code>[\w@/-]+))?$", tool="eslint"),
+        Rule("error: ", r"^(?:Uncaught )?Error: (?P<what>.+)", score=0.8, tool="general", refine=_plain_error),
         Rule("error [err_", r"\w*Error \[(?P<code>ERR_\w+)\]: (?P<what>.+)"),
         Rule("\nerror ", r"^error (?P<what>(?:[A-Z]|\S+: ).+)", score=0.75, tool="general"),
     ],

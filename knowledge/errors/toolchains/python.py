@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from knowledge.errors.labels import without_labels
 from knowledge.errors.paste import Paste
+from knowledge.errors.patterns import compiled
 from knowledge.errors.prose import is_personal
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, harmless, wrapper
+from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 
 _FRAME = r"File \"[^\"]*\", line \d+|Traceback \(most recent call last\)"
 _RAISED = r"(?:[A-Za-z_][\w<>]*\.)*(?P<code>[A-Za-z_]\w*)(?:: ?(?P<what>.*))?$"

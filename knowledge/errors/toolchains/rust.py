@@ -3,7 +3,8 @@
 import re
 
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, wrapper
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, wrapper
 
 _EXCERPT = r"\s*(?:--> |::: |\d* *[|+~-](?: |$)|= (?:help|note): (?!.*(?:ld|error):)|\.\.\.$)|(?:help|note): "
 

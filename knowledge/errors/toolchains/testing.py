@@ -4,11 +4,12 @@ import re
 
 from knowledge.errors.labels import without_labels
 from knowledge.errors.paste import Paste
+from knowledge.errors.patterns import compiled
 from knowledge.errors.prose import is_prose
-from knowledge.errors.rules import Finding, Refine, Rule, Toolchain, compiled, harmless, wrapper
+from knowledge.errors.rules import Finding, Refine, Rule, Toolchain, harmless, wrapper
 
 _REASON = r"(?:Error|Exception|Failure)\b(?!/)|(?i:^\W*(?:expect|assert|failed|timeout))|\*\* \(|did not|was not|should (?:be|have|equal)"
-_NEXT_TEST = r"^\s*(?:\d+\) |● |FAIL|ERROR: |\[ +(?:RUN|FAILED|OK) +\]|(?:not )?ok \d|[✓✔✗✖] )"
+_NEXT_TEST = r"^\s*(?:\d+\) |g?make\b|● |FAIL|ERROR: |\[ +(?:RUN|FAILED|OK) +\]|(?:not )?ok \d|[✓✔✗✖] )"
 
 
 def _reason_below(within: int, *, required: bool = False) -> Refine:
@@ -21,6 +22,7 @@ def _reason_below(within: int, *, required: bool = False) -> Refine:
                 break
             if compiled(_REASON).search(line):
                 finding.point_at(place, line)
+                finding.names = ()
                 if line.endswith(":") and (below := paste.next_filled(place, 1)):
                     finding.statement, finding.last = f"{line} {paste[below].strip()}", below
                 if required and is_prose(line) and not paste[place].startswith(" ") and not line.startswith("Failed a"):
@@ -29,7 +31,8 @@ def _reason_below(within: int, *, required: bool = False) -> Refine:
         if required:
             finding.score, finding.last = 0, finding.first
         else:
-            finding.weight -= 0.12
+            finding.weight -= 0.15
+            finding.names = tuple(name for name in finding.names if " " not in name)
 
     return refine
 
@@ -42,6 +45,21 @@ def _pytest_detail(finding: Finding, _: re.Match[str], paste: Paste) -> None:
     finding.last = paste.run_end(finding.at, compiled(r"E(?: |$)"), 30)
     if raised := compiled(r"(?:\w+\.)*(\w+(?:Error|Exception)): ").match(finding.statement):
         finding.code, finding.statement = raised[1], finding.statement[raised.end() :]
+
+
+def _minitest(finding: Finding, _: re.Match[str], paste: Paste) -> None:
+    """`Failure:`, then the test's name, then the reason."""
+    if compiled(r"\s*\S+#test").match(paste[finding.at + 1]) and paste[finding.at + 2]:
+        finding.point_at(finding.at + 2, paste[finding.at + 2].strip())
+    else:
+        finding.score = 0
+
+
+def _gtest(finding: Finding, _: re.Match[str], paste: Paste) -> None:
+    if below := paste.next_filled(finding.at, 1):
+        last = paste.run_end(below, compiled(r"\s+\S|Expected|Actual|Which is"), 8)
+        finding.point_at(below, paste.joined(below, min(last, below + 1)))
+        finding.last = last
 
 
 TOOLCHAIN = Toolchain(
@@ -71,10 +89,9 @@ TOOLCHAIN = Toolchain(
             says="test failed",
             weight=0.08,
             tool="gtest",
-            refine=lambda finding, _, paste: finding.point_at(
-                min(finding.at + 1, len(paste) - 1), paste.joined(finding.at + 1, finding.at + 2)
-            ),
+            refine=_gtest,
         ),
+        Rule("failure:|error:", r"^(?:\d+\) )?(?:Failure|Error):$", weight=0.08, tool="minitest", refine=_minitest),
         Rule(
             "[  failed  ]|[ failed ]",
             r"\[ +FAILED +\] (?P<name>[\w/]+\.[\w/]+)",
@@ -92,7 +109,7 @@ TOOLCHAIN = Toolchain(
         _test("● ", r"^● (?!Console)(?P<name>.+)", "jest"),
         _test("failed test", r"^# +Failed test (?P<name>.+)", "tap"),
         Rule(
-            "1) ",
+            "\n1) ",
             r"^1\) (?P<name>\S.{3,})",
             says="test {name} failed",
             weight=0.08,

@@ -3,8 +3,9 @@
 import re
 
 from knowledge.errors.paste import Paste
+from knowledge.errors.patterns import compiled
 from knowledge.errors.prose import is_personal
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled, harmless, wrapper
+from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 
 _FRAME = r"\s*(?:\[bt\] \(\d+\)|Stack trace(?::| returned)|\d+: (?:0x|_Z|\S+::|TVM|\w+ \S*::)|at \S+:\d+$)"
 _SOURCE = r"(?:\[[\d:]+\] )?\S+\.(?:cc|h|cpp|cu|mm):\d+: "
@@ -83,7 +84,7 @@ TOOLCHAIN = Toolchain(
             r"(?:\btvm\.error\.(?P<code>\w+)|\b(?P<code_2>TVMError|NNVMError|OpNotImplemented|ScheduleError)):(?P<what>.*)",
             refine=_raised,
         ),
-        Rule("--> ", r"^--> (?:\S+\.py|<\w+>):\d+:\d+$", refine=_script_diagnostic),
+        Rule("\n--> ", r"^--> (?:\S+\.py|<\w+>):\d+:\d+$", refine=_script_diagnostic),
     ],
     phrases=[
         Rule(

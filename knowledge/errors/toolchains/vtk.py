@@ -4,7 +4,8 @@ import re
 
 from knowledge.errors.labels import without_labels
 from knowledge.errors.paste import Paste
-from knowledge.errors.rules import Finding, Rule, Toolchain, compiled
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain
 
 _OBJECT = r"\w+ ?\((?:0x)?[0-9A-Fa-f]{6,16}\): "
 
