@@ -13,8 +13,13 @@ from bot.settings import load_settings
 
 
 @click.command("serve")
-@click.option("--host", help="Where the web page listens, in place of web.host.")
-@click.option("--port", type=click.IntRange(0, 65535), help="Its port, in place of web.port. 0 takes any free one.")
+@click.option("--host", envvar="SEENIT_WEB_HOST", help="Where the web page listens, in place of web.host.")
+@click.option(
+    "--port",
+    envvar="SEENIT_WEB_PORT",
+    type=click.IntRange(0, 65535),
+    help="Its port, in place of web.port. 0 takes any free one.",
+)
 @click.option("--log-format", type=click.Choice(["text", "json"]), help="In place of log.format.")
 def command(host: str | None, port: int | None, log_format: str | None) -> None:
     """Run the Discord and Slack bots, the web page and the syncs, in one process.

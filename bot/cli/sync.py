@@ -8,7 +8,7 @@ from bot.archive import Archive
 from bot.cli.opening import open_archive
 from bot.cli.terminal import plain, print_json, print_problem, progress_bar
 from bot.summary import ImportSummary
-from bot.sync.chats import chat_syncs
+from bot.sync.chats import platforms_with_history, sync_chat
 from bot.sync.running import add_sources, sync_source
 from knowledge.problems import SeenitError
 from knowledge.sources.model import Skipped
@@ -21,23 +21,21 @@ class _Run:
     def __init__(self, archive: Archive, full: bool) -> None:
         self._archive, self._full = archive, full
         self.summary = ImportSummary()
-        self.chats: dict[str, object] = {}
+        self.chats: dict[str, ImportSummary] = {}
         self.failed: list[str] = []
 
     async def sync(self, addresses: tuple[str, ...]) -> None:
         archive = self._archive
         named = {source.url: source for address in addresses for source in await add_sources(archive, address)}
         sources = list(named.values()) or Sources(archive.store.database).all()
-        chats = {} if addresses else chat_syncs(archive, full=self._full)
+        chats = [] if addresses else platforms_with_history(archive)
         if not sources and not chats:
             raise SeenitError("There is nothing to sync yet. Add a forum or a repository with `seenit sync URL`.")
         for source in sources:
             await self._sync_source(source)
-        for platform, sync in chats.items():
+        for platform in chats:
             try:
-                self.chats[platform] = history = await sync()
-                for cause in history.problems:
-                    self._fail(platform, cause)
+                self.chats[platform] = await sync_chat(archive, platform, full=self._full)
             except SeenitError as problem:
                 self._fail(platform, str(problem))
 
@@ -51,8 +49,7 @@ class _Run:
             self._fail(source.url, str(problem))
 
     def _fail(self, name: str, cause: str) -> None:
-        if name not in self.failed:
-            self.failed.append(name)
+        self.failed.append(name)
         print_problem(f"Could not finish {name}. {cause}")
 
 
@@ -72,12 +69,14 @@ def command(addresses: tuple[str, ...], full: bool, as_json: bool) -> None:
         if not archive.catch_up():
             print_problem("Another seenit is writing the index, and will add these threads to it.")
         if as_json:
-            print_json(run.summary.figures(archive) | {"chats": run.chats, "failed": run.failed})
+            figures = {platform: summary.figures(archive) for platform, summary in run.chats.items()}
+            print_json(run.summary.figures(archive) | {"chats": figures, "failed": run.failed})
         else:
-            chats = [f"{platform}: {history}" for platform, history in run.chats.items()]
             did_something = run.summary.outcomes.total() or run.summary.skipped or run.summary.removed
-            lines = run.summary.lines(archive) if did_something or not (chats or run.failed) else []
-            for line in lines + chats:
+            lines = run.summary.lines(archive) if did_something or not (run.chats or run.failed) else []
+            for platform, summary in run.chats.items():
+                lines += [f"{platform.title()}:", *(f"  {line}" for line in summary.lines(archive))]
+            for line in lines:
                 click.echo(plain(line))
-    if run.failed or run.summary.broken:
+    if run.failed or any(summary.broken for summary in (run.summary, *run.chats.values())):
         raise SystemExit(1)

@@ -11,20 +11,24 @@ HOW_TO_CONNECT = (
 )
 
 
+def discord_token() -> str | None:
+    # Docker's --env-file keeps quotes, and a file saved on Windows leaves a carriage return.
+    return os.environ.get("DISCORD_TOKEN", "").strip().strip("\"'") or None
+
+
 def chat_fronts(answerer: Answerer) -> tuple[FrontEnd | None, list[FrontEnd]]:
     """The desk and the platforms that hand it their events. Raises SeenitError for one that is half set up."""
-    discord_token = os.environ.get("DISCORD_TOKEN", "").strip()
-    slack_tokens = SlackTokens.from_environment()
-    if not discord_token and not slack_tokens:
+    token, slack_tokens = discord_token(), SlackTokens.from_environment()
+    if not token and not slack_tokens:
         return None, []
     from bot.chat.desk import Desk
 
     desk, settings = Desk(answerer), answerer.archive.settings
     platforms: list[FrontEnd] = []
-    if discord_token:
+    if token:
         from bot.discord.front import DiscordFront
 
-        platforms.append(DiscordFront(desk, settings, discord_token))
+        platforms.append(DiscordFront(desk, settings, token))
     if slack_tokens:
         from bot.slack.front import SlackFront
 

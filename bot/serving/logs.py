@@ -64,7 +64,7 @@ def _describe(problem: BaseException | None) -> list[str]:
     seen = set()
     while problem is not None and id(problem) not in seen:
         seen.add(id(problem))
-        said = problem if isinstance(problem, SeenitError | ImportError) else getattr(problem, "strerror", None)
+        said = problem if isinstance(problem, SeenitError | ImportError | OSError) else None
         lines.append(f"{'caused by ' * bool(lines)}{type(problem).__qualname__}{f': {said}' if said else ''}")
         frames = traceback.extract_tb(problem.__traceback__)[-12:]
         lines += [f"  {frame.filename}:{frame.lineno} in {frame.name}" for frame in frames]

@@ -1,37 +1,36 @@
 """The past threads of the chat channels that the bot learns from."""
 
-import os
-from collections.abc import Awaitable, Callable
-from typing import Protocol
-
 from bot.archive import Archive
+from bot.serving.fronts import discord_token
+from bot.slack.tokens import SlackTokens
+from bot.summary import ImportSummary
+from bot.sync.running import alone_on
+from knowledge.problems import SeenitError
 
 
-class History(Protocol):
-    @property
-    def problems(self) -> list[str]:
-        """Each names a channel that could not be read, and the remedy."""
+def platforms_with_history(archive: Archive) -> list[str]:
+    """Those that have a token and channels to learn from."""
+    settings = archive.settings
+    platforms = ["discord"] if settings.discord.learn_channels and discord_token() else []
+    return [*platforms, "slack"] if settings.slack.learn_channels and _slack_is_set() else platforms
 
 
-def chat_syncs(archive: Archive, *, full: bool = False) -> dict[str, Callable[[], Awaitable[History]]]:
-    """By platform, for those that have a token and channels to learn from. Their libraries load only when run."""
+def _slack_is_set() -> bool:
+    try:
+        return SlackTokens.from_environment() is not None
+    except SeenitError:
+        return True  # Its own sync says what is wrong, and the others go on.
 
-    async def discord() -> History:
-        from bot.discord.history import sync_history
 
-        return await sync_history(archive, os.environ["DISCORD_TOKEN"].strip(), full=full)
+async def sync_chat(archive: Archive, platform: str, *, full: bool = False) -> ImportSummary:
+    """Leaves the index to the caller. Raises SeenitError. Only now is the platform's library imported."""
+    with alone_on(archive.home, platform):
+        if platform == "discord" and (token := discord_token()):
+            from bot.discord import history as discord
 
-    async def slack() -> History:
-        from bot.slack.history import sync_history
-        from bot.slack.tokens import SlackTokens
+            return await discord.sync_history(archive, token, full=full)
+        if platform == "slack" and (tokens := SlackTokens.from_environment()):
+            from bot.slack import history as slack
 
-        tokens = SlackTokens.from_environment()
-        assert tokens is not None
-        return await sync_history(archive, tokens)
-
-    syncs: dict[str, Callable[[], Awaitable[History]]] = {}
-    if archive.settings.discord.learn_channels and os.environ.get("DISCORD_TOKEN", "").strip():
-        syncs["Discord"] = discord
-    if archive.settings.slack.learn_channels and os.environ.get("SLACK_BOT_TOKEN", "").strip("\"' \r\n"):
-        syncs["Slack"] = slack
-    return syncs
+            return await slack.sync_history(archive, tokens, full=full)
+    raise SeenitError(f"There is no token for {platform}. `seenit init` shows how to get one.")

@@ -39,7 +39,7 @@ async def add_sources(archive: Archive, address: str) -> list[Source]:
 
 
 @contextmanager
-def _alone_on(home: Home, url: str) -> Iterator[None]:
+def alone_on(home: Home, url: str) -> Iterator[None]:
     """A lock of the source's own. The index's stays free, so a sync of hours keeps nothing else waiting."""
     lock = filelock.FileLock(home.path / f"sync-{hashlib.sha256(url.encode()).hexdigest()[:12]}.lock")
     try:
@@ -74,14 +74,14 @@ async def sync_source(
     walk_every: timedelta = timedelta(0),
     progress: Progress = no_progress,
     time_is_up: Callable[[], bool] = lambda: False,
-) -> bool:
-    """Stores what has changed, and leaves the index to the caller. Returns False if it stopped for `time_is_up`.
+) -> None:
+    """Stores what has changed, and leaves the index to the caller.
 
     Raises SeenitError, and records it for `seenit sources`. `report` gets each thread that could not be read.
     """
     settings, database = archive.settings.sync, archive.store.database
     sources = Sources(database)
-    with _alone_on(archive.home, source.url):
+    with alone_on(archive.home, source.url):
         try:
             async with new_client(settings) as client:
                 live = open_source(source, client)
@@ -97,10 +97,9 @@ async def sync_source(
                             _add_up(summary, step, report)
                             advance(step.size)
                             if time_is_up() and (step.stored or step.removed):
-                                return False
+                                return
         except SeenitError as problem:
             with suppress(SeenitError):  # The problem may be a full disk.
                 await to_thread(sources.update, source.url, problem=str(problem))
             raise
         await to_thread(sources.update, source.url, synced_at=datetime.now(UTC), problem=None)
-    return True

@@ -3,22 +3,24 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable
 from contextlib import suppress
 from datetime import timedelta
 
 from bot.archive import Archive
 from bot.summary import ImportSummary
-from bot.sync.chats import chat_syncs
+from bot.sync.chats import platforms_with_history, sync_chat
 from bot.sync.running import sync_source
 from knowledge.problems import BusyError, SeenitError
 from knowledge.sources.live.syncing import is_due
 from knowledge.sources.model import Skipped
 from knowledge.store.sources import RemovedSourceError, Source, Sources
+from knowledge.store.threads import Outcome
 
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 10
-_LEAST_TURN_SECONDS = 60
+LEAST_TURN_SECONDS = 60
 
 
 def _report(skipped: Skipped) -> None:
@@ -33,13 +35,14 @@ class SyncTimer:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._every = timedelta(minutes=archive.settings.sync.every_minutes)
+        self._walk_every = timedelta(hours=archive.settings.sync.walk_hours)
         self.connected = False
 
     async def run(self, stop: asyncio.Event) -> None:
         sources = Sources(self._archive.store.database)
         turns: dict[str, asyncio.Task[None]] = {}
-        if chat_syncs(self._archive):
-            turns["chats"] = asyncio.create_task(self._follow_chats())
+        for platform in platforms_with_history(self._archive):
+            turns[platform] = asyncio.create_task(self._follow_chat(platform))
         self.connected = True
         try:
             while not stop.is_set():
@@ -56,44 +59,46 @@ class SyncTimer:
                 turn.cancel()
             await asyncio.gather(*turns.values(), return_exceptions=True)
 
-    async def _follow_chats(self) -> None:
+    async def _follow_chat(self, platform: str) -> None:
         """Brings what happened while the bot was away. The rest reaches it as events."""
         while True:
-            for platform, sync in chat_syncs(self._archive).items():
-                try:
-                    for problem in (await sync()).problems:
-                        log.warning("%s", problem)
-                except SeenitError as problem:
-                    log.warning("Could not sync %s. %s", platform, problem)
-                except Exception:
-                    log.exception("The sync of %s crashed.", platform)
-            await asyncio.sleep(max(self._every.total_seconds(), self._archive.settings.sync.walk_hours * 3600))
+            await self._attempt(platform, sync_chat(self._archive, platform))
+            await asyncio.sleep(max(self._every, self._walk_every).total_seconds())
 
     async def _take_turn(self, source: Source) -> None:
         """A full pass goes in turns, and each turn starts with what has changed lately."""
-        summary, started = ImportSummary(), time.monotonic()
-        turn_seconds = max(self._every.total_seconds(), _LEAST_TURN_SECONDS)
-        try:
-            finished = await sync_source(
+        ends = time.monotonic() + max(self._every.total_seconds(), LEAST_TURN_SECONDS)
+
+        async def sync() -> ImportSummary:
+            summary = ImportSummary()
+            await sync_source(
                 self._archive,
                 source,
                 summary,
                 _report,
-                walk_every=timedelta(hours=self._archive.settings.sync.walk_hours),
-                time_is_up=lambda: time.monotonic() - started > turn_seconds,
+                walk_every=self._walk_every,
+                time_is_up=lambda: time.monotonic() > ends,
             )
+            return summary
+
+        if not await self._attempt(source.url, sync()):
+            await asyncio.sleep(self._every.total_seconds())
+
+    async def _attempt(self, name: str, sync: Awaitable[ImportSummary]) -> bool:
+        started = time.monotonic()
+        try:
+            summary = await sync
             await asyncio.to_thread(self._archive.catch_up)
-        except RemovedSourceError:
-            return
-        except BusyError:
-            log.debug("%s is being synced by another process.", source.url)
-        except SeenitError as problem:
-            log.warning("Could not sync %s. %s", source.url, problem)
+        except (RemovedSourceError, BusyError) as problem:
+            log.info("%s", problem)
+        except (SeenitError, OSError) as problem:
+            log.warning("Could not sync %s. %s", name, problem)
         except Exception:
-            log.exception("The sync of %s crashed.", source.url)
+            log.exception("The sync of %s crashed.", name)
         else:
-            fields = {outcome.value: count for outcome, count in summary.outcomes.items()}
-            facts = {"source": source.url, **fields, "removed": summary.removed, "finished": finished}
-            log.info("synced", extra={"fields": facts | {"seconds": round(time.monotonic() - started, 1)}})
-            return
-        await asyncio.sleep(self._every.total_seconds())
+            counts = {outcome.value: summary.outcomes[outcome] for outcome in (Outcome.ADDED, Outcome.CHANGED)}
+            counts |= {"removed": summary.removed, "broken": summary.broken}
+            facts = {"source": name, **counts, "seconds": round(time.monotonic() - started, 1)}
+            log.log(logging.INFO if any(counts.values()) else logging.DEBUG, "synced", extra={"fields": facts})
+            return True
+        return False

@@ -18,7 +18,7 @@ def web_address(text: str, what: str = "The address") -> URL:
     try:
         url = URL(text if "://" in text else f"https://{text}")
         usable = url.scheme in ("http", "https") and url.host and url.port and not re.search(r"[\s<>\\]", text)
-    except ValueError:
+    except (ValueError, IndexError):  # yarl raises both
         usable = False
     if not usable:
         raise SeenitError(f"{what} is not a web address. Give one such as https://forum.example.org.")
@@ -39,7 +39,7 @@ def is_loopback(url: URL) -> bool:
 
 
 def _header_value(environment: Mapping[str, str], name: str) -> str:
-    value = environment.get(name, "").strip()
+    value = environment.get(name, "").strip().strip("\"'")  # Docker's --env-file keeps quotes.
     if not value.isprintable():
         raise SeenitError(f"{name} holds a line break or another control character. Set it again.")
     return value

@@ -85,7 +85,7 @@ class Client:
             url = base.join(URL(target))
             if url.host and url.scheme in (base.scheme, "https") and (is_loopback(base) or not is_loopback(url)):
                 return url.with_user(None)
-        except ValueError:
+        except (ValueError, IndexError):
             pass
         message = f"{base.with_query(None)} leads to an address that is not safe to follow. Check the site's set-up."
         raise BadReplyError("bad redirect", message)
@@ -119,8 +119,15 @@ class Client:
         except aiohttp.ClientError as problem:
             message = f"The reply from {place} was cut off. Check the connection and sync again."
             raise PassingError("cut off", message) from problem
-        next_link = str(link["url"]) if (link := response.links.get("next")) else None
-        return await asyncio.to_thread(Reply.parse, url, response.status, response.headers, next_link, body)
+        return await asyncio.to_thread(Reply.parse, url, response.status, response.headers, _next_link(response), body)
+
+
+def _next_link(response: aiohttp.ClientResponse) -> str | None:
+    try:
+        return str(link["url"]) if (link := response.links.get("next")) else None
+    except (ValueError, IndexError):
+        message = f"{response.url.with_query(None)} sends a broken Link header. Check the site's set-up."
+        raise BadReplyError("unexpected reply", message) from None
 
 
 async def _body_of(response: aiohttp.ClientResponse) -> bytes:

@@ -55,6 +55,7 @@ class Sync:
         self._store, self._source, self._url = store, source, source.url
         self._sources, self._entries = Sources(store.database), Entries(store.database, source.url)
         self._failures = 0
+        self._met: set[int] = set()  # Both orders of the list show the same threads.
 
     async def plan(self, *, walk_every: timedelta, reread_every: timedelta) -> Source:
         """Starts a walk or a full pass if one is due."""
@@ -82,8 +83,6 @@ class Sync:
             positions.add(position)
             page = await self._source.page("last changed first", position)
             async for step in self._read_changed(page.entries):
-                if state.phase != "idle":
-                    step.unchanged = 0  # The walk counts them.
                 yield step
             times = [listed.changed_at for listed in page.entries if listed.changed_at]
             newest = max([*times, newest] if newest else times, default=None)
@@ -135,7 +134,8 @@ class Sync:
         )
 
     async def _read_changed(self, page: list[Listed]) -> AsyncIterator[Step]:
-        distinct = {listed.number: listed for listed in page}
+        distinct = {listed.number: listed for listed in page if listed.number not in self._met}
+        self._met.update(distinct)
         known = await to_thread(self._entries.among, list(distinct))
         changed = [listed for number, listed in distinct.items() if known.get(number, Entry()).stamp != listed.stamp]
         yield Step(unchanged=len(distinct) - len(changed))

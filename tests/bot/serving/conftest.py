@@ -1,0 +1,3 @@
+from tests.syncing import forum, github, sync
+
+__all__ = ["forum", "github", "sync"]

@@ -1,0 +1,171 @@
+"""One repository on GitHub: issues over REST and discussions over GraphQL.
+
+GraphQL queries are told apart by their names and are not parsed, so this does not check them against the schema.
+"""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from aiohttp import web
+
+from tests.fakes.sites import FakeSite
+
+TOKEN = "token-for-the-fake-github"
+
+
+def _problem(status, message):
+    return web.json_response({"message": message}, status=status)
+
+
+class FakeGitHub(FakeSite):
+    def __init__(self, per_page=100):
+        super().__init__()
+        self.per_page = per_page
+        self.name = "acme/engine"
+        self.facts = {"private": False, "has_issues": True, "has_discussions": True}
+        self.issues, self.comments, self.originals, self.transferred, self.discussions = {}, {}, {}, {}, {}
+        self._now = datetime(2024, 1, 1, tzinfo=UTC)
+        self._last_number = self._last_id = 0
+
+    @property
+    def url(self):
+        return f"{self.origin}/{self.name}"
+
+    @property
+    def environment(self):
+        return {"GITHUB_SERVER_URL": self.origin}
+
+    def _tick(self):
+        self._now += timedelta(minutes=1)
+        self._last_id += 1
+        return self._now.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+    def add_issue(self, title, body, *comments, **fields):
+        self._last_number = number = self._last_number + 1
+        now = self._tick()
+        issue = {"number": number, "title": title, "body": body, "user": {"login": "asker"}, "state": "open"}
+        self.issues[number] = issue | {"id": self._last_id, "created_at": now, "updated_at": now} | fields
+        self.comments[number] = []
+        for comment in comments:
+            self.comment(number, comment)
+        return number
+
+    def comment(self, number, body):
+        self.issues[number]["updated_at"] = now = self._tick()
+        self.comments[number].append({"id": self._last_id, "body": body, "user": {"login": "ada"}, "created_at": now})
+
+    def add_discussion(self, title, body, number=None, **fields):
+        self._last_number += number is None
+        number = number or self._last_number
+        post = self._post(f"{self.url}/discussions/{number}", body)
+        heading = {"number": number, "title": title, "closed": False, "answer": None, "updatedAt": post["createdAt"]}
+        self.discussions[number] = post | heading | {"comments": []} | fields
+        return number
+
+    def discuss(self, number, body, under=None, **fields):
+        discussion = self.discussions[number]
+        post = self._post(f"{discussion['url']}#discussioncomment-{self._last_id}", body) | fields
+        discussion["updatedAt"] = post["createdAt"]
+        (under["replies"] if under else discussion["comments"]).append(post)
+        return post
+
+    def _post(self, url, body):
+        now, author = self._tick(), {"login": "ada", "type": "User"}
+        return {"id": f"D_{self._last_id}", "url": url, "body": body, "createdAt": now, "author": author, "replies": []}
+
+    def routes(self):
+        repository = "/api/v3/repos/{owner}/{name}"
+        pages = {
+            repository: self._repository,
+            f"{repository}/issues": self._list,
+            f"{repository}/issues/{{number}}": self._one_issue,
+            f"{repository}/issues/{{number}}/comments": self._comments,
+        }
+        routes = [web.get(path, self._admitting(page)) for path, page in pages.items()]
+        return [*routes, web.post("/api/graphql", self._graphql)]
+
+    def _admitting(self, page):
+        async def handle(request):
+            token = request.headers.get("Authorization")
+            if token not in (None, f"Bearer {TOKEN}"):
+                return _problem(401, "Bad credentials")
+            name = f"{request.match_info['owner']}/{request.match_info['name']}"
+            if name == "acme/elsewhere":
+                return web.json_response(self.transferred[int(request.match_info["number"])])
+            if name.lower() != self.name or (self.facts["private"] and not token):
+                return _problem(404, "Not Found")
+            return page(request)
+
+        return handle
+
+    def _repository(self, _):
+        return web.json_response({"html_url": self.url} | self.facts)
+
+    def issue_json(self, number):
+        issue = self.issues[number]
+        section = "pull" if "pull_request" in issue else "issues"
+        return issue | {"html_url": f"{self.url}/{section}/{number}", "comments": len(self.comments[number])}
+
+    def transfer(self, number):
+        self.transferred[number] = self.issue_json(number) | {
+            "html_url": f"{self.origin}/acme/elsewhere/issues/{number}"
+        }
+        del self.issues[number]
+
+    def _page(self, request, items):
+        """The next page is reached only by its link, as on large repositories."""
+        if "page" in request.query:
+            return _problem(422, "Pagination with the page parameter is not supported for large datasets.")
+        start, size = int(request.query.get("after", 0)), min(int(request.query.get("per_page", 30)), self.per_page)
+        link = {"Link": f'<{request.url.update_query(after=start + size)}>; rel="next"'}
+        return web.json_response(items[start : start + size], headers=link if start + size < len(items) else {})
+
+    def _list(self, request):
+        state, field = request.query.get("state", "open"), f"{request.query.get('sort', 'created')}_at"
+        issues = [self.issue_json(number) for number, issue in self.issues.items() if state in ("all", issue["state"])]
+        issues.sort(key=lambda issue: issue[field], reverse=request.query.get("direction") != "asc")
+        return self._page(request, issues)
+
+    def _one_issue(self, request):
+        number = int(request.match_info["number"])
+        if number in self.transferred:
+            return web.Response(status=301, headers={"Location": f"/api/v3/repos/acme/elsewhere/issues/{number}"})
+        return web.json_response(self.issue_json(number)) if number in self.issues else _problem(410, "Deleted")
+
+    def _comments(self, request):
+        number = int(request.match_info["number"])
+        link = f"{self.url}/issues/{number}#issuecomment-"
+        return self._page(request, [one | {"html_url": f"{link}{one['id']}"} for one in self.comments[number]])
+
+    def _connection(self, items, after=None):
+        start = int(after or 0)
+        end = start + self.per_page
+        more = {"hasNextPage": end < len(items), "endCursor": str(end)}
+        return {"totalCount": len(items), "pageInfo": more, "nodes": items[start:end]}
+
+    async def _graphql(self, request):
+        if request.headers.get("Authorization") != f"Bearer {TOKEN}":
+            return _problem(401, "Requires authentication")
+        posted = await request.json()
+        given = posted["variables"]
+        assert set(given) == set(re.findall(r"\$(\w+)", posted["query"]))
+        data, after = {"repository": {"id": "R_1"}}, given.get("after")
+        match re.search(r"query (\w+)", posted["query"])[1]:
+            case "Original":
+                nodes = [{"canonical": {"url": f"{self.url}/issues/{self.originals[given['number']]}"}}]
+                data["repository"] = {"issue": {"timelineItems": {"nodes": nodes}}}
+            case "Discussions":
+                field = {"UPDATED_AT": "updatedAt", "CREATED_AT": "createdAt"}[given["order"]["field"]]
+                lines = [one | {"comments": {"totalCount": len(one["comments"])}} for one in self.discussions.values()]
+                lines.sort(key=lambda line: line[field], reverse=given["order"]["direction"] == "DESC")
+                data["repository"] = {"discussions": self._connection(lines, after)}
+            case "Discussion" if discussion := self.discussions.get(given["number"]):
+                comments = [one | {"replies": self._connection(one["replies"])} for one in discussion["comments"]]
+                data["repository"] = {"discussion": discussion | {"comments": self._connection(comments, after)}}
+            case "Discussion":
+                errors = [{"type": "NOT_FOUND", "message": "Could not resolve to a Discussion."}]
+                return web.json_response({"data": {"repository": {"discussion": None}}, "errors": errors})
+            case "Replies":
+                comments = {one["id"]: one for topic in self.discussions.values() for one in topic["comments"]}
+                data["node"] = {"replies": self._connection(comments[given["comment"]]["replies"], after)}
+        return web.json_response({"data": data})
