@@ -24,6 +24,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from click.testing import CliRunner
+from tqdm import tqdm
 
 from bot.answering import Answerer
 from bot.archive import Archive
@@ -43,6 +44,7 @@ _PRELOADED = ["bot.cli.import_", "bot.cli.sync", "bot.cli.rebuild", "click.testi
 
 
 def _run_command(pipe: Connection, home: Path, arguments: list[str], file_limit: int | None) -> None:
+    tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which a kill would leak.
     if file_limit:
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
     pipe.send("started")

@@ -17,6 +17,7 @@ class ImportSummary:
         self.skipped: Counter[str] = Counter()  # by reason
         self.removed = 0
         self.broken = 0
+        self._lacks_links = False
         self._keys: set[str] = set()
 
     def stored(self, threads: Sequence[Thread], outcomes: Iterable[Outcome]) -> None:
@@ -25,6 +26,7 @@ class ImportSummary:
             if outcome in _KEPT:
                 self.outcomes[outcome] += 1
                 self._keys.add(thread.key)
+                self._lacks_links |= thread.url is None and thread.id.startswith("discourse:")
             else:
                 self.skipped[outcome.value] += 1
 
@@ -55,4 +57,6 @@ class ImportSummary:
                 f"With an error: {figures['with_error']:,}. With an accepted fix: {figures['accepted_fixes']:,}. "
                 f"With an inferred fix: {figures['inferred_fixes']:,}."
             )
+        if self._lacks_links:
+            lines.append("These topics do not name their forum, so replies cannot link them. Import with --base-url.")
         return lines

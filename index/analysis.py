@@ -33,7 +33,7 @@ def _card_errors(thread: Thread, found: list[list[FoundError]]) -> tuple[CardErr
     places.insert(1, (0, True, read_errors(thread.title, 1)))
     by_signature: dict[str, CardError] = {}
     for post_number, by_asker, errors in places:
-        for place, error in enumerate(errors if thread.kind in ("builtin", "note") else real_errors(errors)):
+        for place, error in enumerate(real_errors(errors)):
             if error.signature not in by_signature and len(by_signature) < _ERRORS_PER_THREAD:
                 by_signature[error.signature] = CardError(
                     post_number=post_number,
@@ -59,7 +59,8 @@ def _links(thread: Thread) -> tuple[str, ...]:
 
 def analyse(thread: Thread) -> Analysis:
     bodies = [post.body[-_LONGEST_POST:] for post in thread.posts]
-    found = [read_errors(body, _ERRORS_PER_POST) for body in bodies]
+    # A note may show its error in many spellings.
+    found = [read_errors(body, _ERRORS_PER_POST if thread.kind == "thread" else _ERRORS_PER_THREAD) for body in bodies]
     first, first_errors = (excerpt(bodies[0], found[0]), found[0]) if bodies else ("", [])
     opening = f"{thread.title}\n{first}"
     title_terms = terms_of(thread.title)

@@ -25,7 +25,7 @@ _CACHED_TERMS = 100_000
 
 
 @cache
-def _common_terms() -> frozenset[str]:
+def common_terms() -> frozenset[str]:
     return frozenset(terms_of(_COMMON_WORDS))
 
 
@@ -39,7 +39,7 @@ class Rarity(dict[str, float]):
     def __missing__(self, term: str) -> float:
         if len(self) > _CACHED_TERMS:
             self.clear()
-        assumed = _ASSUMED_THREADS * _ASSUMED_SHARE_OF_COMMON if term in _common_terms() else 0
+        assumed = _ASSUMED_THREADS * _ASSUMED_SHARE_OF_COMMON if term in common_terms() else 0
         share = (self._keywords.frequency("text", term) + assumed) / self._threads
         self[term] = rarity = max(0.02, math.log(share + _RAREST_SHARE) / math.log(_RAREST_SHARE))
         return rarity

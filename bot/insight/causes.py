@@ -76,7 +76,7 @@ def gather_causes(archive: Archive, audiences: Audiences) -> dict[str, Cause]:
             if verdict == "answer" and thread_key:
                 answered.add((cause.id, thread_key))
     for key, thread_key in answered:
-        if match := index.lookup(thread_key, audiences):
+        if match := index.lookup(thread_key, audiences) or archive.notes().lookup(thread_key):
             causes[key].offer_fix(match, opens_with_it=False)
     return causes
 

@@ -10,10 +10,12 @@ from knowledge.fixes import Fix
 from knowledge.threads import Thread
 
 _ADDRESS = re.compile(r"""https?://[^\s<>"'`\])]*[^\s<>"'`.,;:!?)\]]""", re.IGNORECASE)
-_ISSUE_NUMBER = re.compile(r"(?<![\w/&#])#(\d{1,7})\b")
+_ISSUE_NUMBER = re.compile(r"(?<![\w/&#])#(\d{1,7})\b(?! +(?:0x|\S+ \(|<))")  # but not a backtrace's frame
 _FENCED = re.compile(r"^ {0,3}(```+|~~~+)[^\n]*\n(.*?)(?:^ {0,3}\1|\Z)", re.MULTILINE | re.DOTALL)
 _INLINE = re.compile(r"`([^`\n]+)`")
 _QUOTED = re.compile(r"^ {0,3}>.*", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(\n|(?<=[.!?]) )")
+_DENIAL = re.compile(r"(?i)(?<![\w/-])(?:not|\w{2,6}n['’]t|unrelated|unlike|different|tried|still)(?![\w/-])")
 _CHANGE = re.compile(r"/(?:issues|merge_requests)/\d+$|/commit/[0-9a-f]{7,40}$")
 _OPTION = re.compile(r"(?<![\w-])(?:-D ?\w+=[\w.-]+|--[a-z]+(?:-[a-z0-9]+)+(?:=[\w.-]+)?|-l[a-z][\w+-]+)(?![\w/=])")
 # What many unrelated fixes say.
@@ -37,7 +39,7 @@ def find_evidence(question: Thread, actual: Fix | None, answer: Thread, quoted: 
     asked = question.posts[0].body
     targets -= _references(asked, question)
     for post in question.posts[1:]:
-        if not post.bot and targets & _references(post.body, question):
+        if not post.bot and targets & _references(_without_denials(post.body), question):
             return Evidence("linked", post.number)
     if actual:
         shared = _remedies(actual.text, question) & _remedies((quoted.leads_to or quoted).text, answer)
@@ -46,8 +48,13 @@ def find_evidence(question: Thread, actual: Fix | None, answer: Thread, quoted: 
     return None
 
 
+def _without_denials(body: str) -> str:
+    """ "Not the same as #12" and "I tried #12" link to a thread too."""
+    return "".join(part for part in _SENTENCE_END.split(_FENCED.sub("", body)) if not _DENIAL.search(part))
+
+
 def _references(body: str, thread: Thread) -> set[str]:
-    """The keys of what a post links to. Code does not count: a backtrace's "#12" is no issue."""
+    """The keys of what a post links to, outside code and quotes."""
     prose = _QUOTED.sub("", _INLINE.sub("", _FENCED.sub("", body)))
     keys = {address_key(url) for url in _ADDRESS.findall(prose)}
     repository, is_issue, _ = thread.key.rpartition("/issues/")

@@ -1,0 +1,34 @@
+"""seenit doctor"""
+
+import click
+
+from bot.checkup import check_everything
+from bot.cli.terminal import plain, print_json, progress_bar
+from bot.findings import Finding
+from bot.home import Home
+
+_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
+
+
+@click.command("doctor")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(as_json: bool) -> None:
+    """Check the settings, the store, the model, the index, and each bot's tokens and permissions.
+
+    It names the remedy for whatever is wrong, posts nothing, and exits with 1 when a check has failed.
+    """
+    findings = []
+    for finding in check_everything(Home.from_environment(), progress_bar):
+        findings.append(finding)
+        if not as_json:
+            _show(finding)
+    if as_json:
+        print_json({"findings": findings})
+    if any(finding.level == "failed" for finding in findings):
+        raise SystemExit(1)
+
+
+def _show(finding: Finding) -> None:
+    level = click.style(f"{finding.level:<9}", _COLOURS[finding.level])
+    lines = f"{finding.subject}: {finding.detail}\n{finding.remedy or ''}".strip().split("\n")
+    click.echo(level + plain(f"\n{'':9}".join(lines)))

@@ -1,0 +1,62 @@
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from knowledge.fixes import quote_of
+from knowledge.fixes.quotes import QUOTE_CHARS
+
+STORY = "That linker came with the old workstation in the lab upstairs. "
+COMMANDS = "```sh\nmake clean\nmake LDLIBS=-ldl\n```"
+
+
+def test_a_short_post_is_quoted_as_it_is():
+    body = f"Hi Ada,\n\nrun this:\n{COMMANDS}"
+    assert quote_of(f"\n{body}\n") == body
+
+
+def test_the_fix_is_found_in_the_middle():
+    quote = quote_of(f"Hi Ada,\n\n{STORY * 15}\n\nYou need to run:\n{COMMANDS}\n\n{STORY * 15}\n\nCheers, Bob")
+    assert f"You need to run:\n{COMMANDS}" in quote
+    assert quote.endswith("…")
+    assert "Cheers" not in quote
+    assert len(quote) <= QUOTE_CHARS
+
+
+def test_a_link_at_the_end_is_kept():
+    sentence = "This was fixed by [the change. It is small](https://github.com/acme/rocket/pull/41)."
+    assert sentence in quote_of(STORY * 20 + sentence)
+
+
+def test_long_code_is_cut_between_lines_and_closed():
+    lines = [f"set(OPTION_{number} ON)" for number in range(200)]
+    quote = quote_of("Add this to the file:\n```cmake\n" + "\n".join(lines))
+    intro, opening, *code, gap, closing = quote.split("\n")
+    assert (intro, opening, gap, closing) == ("Add this to the file:", "```cmake", "…", "```")
+    assert code == lines[: len(code)]
+    assert 10 < len(code) < 200
+
+
+def test_a_long_command_is_not_cut():
+    command = "cmake " + " ".join(f"-DOPTION_{number}=ON" for number in range(60))
+    assert command in quote_of(f"Run:\n```\n{command}\n```\n{STORY * 3}")
+
+
+def test_one_endless_word_is_cut():
+    assert len(quote_of("x" * 2_000_000)) <= QUOTE_CHARS
+
+
+LINK = "https://example.org/a.b/c_(d)?e=1"
+PARTS = st.sampled_from([STORY, "You need to rebuild. ", "word " * 170, f"{LINK} ", "`a. B c` ", f"\n{COMMANDS}\n", "\n\n"])
+
+
+@given(st.lists(PARTS, min_size=1, max_size=60).map("".join))
+def test_a_quote_is_short_and_has_only_whole_parts_of_the_post(body):
+    quote = quote_of(body)
+    assert len(quote) <= QUOTE_CHARS + 10
+    assert bool(quote) == bool(body.strip())
+    assert len(re.findall("^```", quote, re.MULTILINE)) % 2 == 0
+    assert quote.count("https://") == quote.count(LINK)
+    assert quote.count("`a.") == quote.count("`a. B c`")
+    words = iter(body.split())
+    assert all(word in words for word in quote.replace("…", " ").split())
