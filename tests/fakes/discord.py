@@ -101,6 +101,11 @@ class FakeDiscord(World):
             await self.deliver(message)
         return message
 
+    async def paste(self, text, channel=HELP, author=ADA, mention=False, deliveries=1):
+        """Like Discord's own app, it turns a long paste into a file."""
+        content, files = ("", [self.attachment("message.txt", text)]) if len(text) > 1950 else (text, [])
+        return await self.say(f"{MENTION} {content}" if mention else content, channel, author, deliveries, files=files)
+
     async def edit(self, message, content):
         mentions = [self.user(BOT)] if MENTION in content else []
         message.update(content=content, edited_timestamp=now(), mentions=mentions)
