@@ -21,6 +21,8 @@ def parse_date(value: object) -> datetime | None:
     Reads ISO 8601, Unix seconds or milliseconds, mail dates, month names, and numeric days.
     `3/4/2020` is in March and `3.4.2020` in April, as the countries that write them mean it.
     """
+    if value is None:
+        return None
     try:
         moment = value if isinstance(value, datetime) else _parse(str(value).strip())
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -31,7 +33,7 @@ def parse_date(value: object) -> datetime | None:
 def _parse(text: str) -> datetime:
     if len(text) > 80:
         raise ValueError(text)
-    if _EPOCH.fullmatch(text):
+    if "-" not in text and _EPOCH.fullmatch(text):
         seconds = float(text)
         return datetime.fromtimestamp(seconds / 1000 if seconds > 1e11 else seconds, UTC)
     try:

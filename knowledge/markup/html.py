@@ -23,6 +23,7 @@ _DROPPED_CLASSES = {"meta", "quote-controls", "gmail_signature", "moz-signature"
 _DUNDERS = {"init", "main", "call", "getattr", "getitem", "setitem", "name", "file", "new", "enter", "exit", "del"}
 _DUNDERS |= {"import", "pycache", "version", "attribute", "cplusplus", "dict", "class", "len", "iter", "next"}
 
+_LIGHTBOX = re.compile(r'<a class="lightbox"[^<]*+(?:<(?!/?a\b)[^<]*+){0,20}+</a>')
 _NESTING_TAG = re.compile(r"<(/?)(?!(?:br|p|li|img|hr|td|tr|th|dd|dt|meta|link|input|col|wbr|option)\b)[a-z]", re.I)
 _CONTROL_REFERENCE = re.compile(r"&#(?:0*(?:[1-8]|1[1-9]|2\d|3[01])(?!\d)|x0*(?:[1-8b-f]|1[\da-f])(?![\da-f]));?", re.I)
 _BREAKS = re.compile(r"[\n\x04][ \t\n\x04]*")
@@ -49,6 +50,7 @@ _documents = _Documents()
 
 
 def html_to_draft(html: str, url: str | None = None) -> Draft:
+    html = _LIGHTBOX.sub("<img>", html)  # Each is a kilobyte of markup for the parser, and comes out as "[image]".
     _check_nesting(html)
     body = _documents.parse(_CONTROL_REFERENCE.sub("", html) if "&#" in html else html)
     writer = _Writer(url)
@@ -61,7 +63,7 @@ def html_to_draft(html: str, url: str | None = None) -> Draft:
 
 def _check_nesting(html: str) -> None:
     """The parser's time grows with the square of the depth, so depth is measured first."""
-    if html.count("<") <= MAX_NESTING:
+    if len(html) <= 3 * MAX_NESTING or html.count("<") <= MAX_NESTING:
         return
     depth = 0
     for closing in _NESTING_TAG.findall(html):
@@ -100,6 +102,9 @@ def _undo_typography(text: str) -> str:
 
 
 def _code_text(node: LexborNode) -> str:
+    only = node.first_child
+    if only is not None and only.next is None and only.is_text_node:
+        return (only.text_content or "").replace("\xa0", " ")
     for line_break in node.css("br"):
         following = line_break.next
         doubled = following is not None and (following.text_content or "").startswith("\n")
@@ -172,7 +177,8 @@ class _Writer:
         inner = node.first_child
         classes = (inner.attributes.get("class") or "") if inner is not None and inner.tag == "code" else ""
         named = re.search(r"\blang(?:uage)?-(?!auto|nohighlight|plaintext)(\S+)", classes)
-        return f"{_BLOCK}{_hard(fenced(_code_text(node), named[1] if named else ''))}{_BLOCK}"
+        code = _code_text(inner if inner is not None and inner.tag == "code" and inner.next is None else node)
+        return f"{_BLOCK}{_hard(fenced(code, named[1] if named else ''))}{_BLOCK}"
 
     def _link(self, node: LexborNode, depth: int) -> str:
         attributes = node.attributes

@@ -18,12 +18,17 @@ _HINTS = ("Subject", "-Original", "Betreff", "Objet", "Asunto", "主题", "Previ
 
 
 def without_mail_tail(reply: str) -> str:
-    if not any(hint in reply for hint in _HINTS):
+    if not any(map(reply.__contains__, _HINTS)):
         return reply
     reply = _before(reply, _ORIGINAL_MESSAGE)
     shorter = _before(reply, _SITE_FOOTER)
     # The footer is part of the mail that was answered, so that mail starts somewhere above it.
     return reply if shorter == reply else _before(shorter, _ATTRIBUTION)
+
+
+def has_site_footer(quote: list[str]) -> bool:
+    """Then it quotes the site's own notification, with the reader's unsubscribe link."""
+    return any("Reply to this email directly" in line or "/email/unsubscribe/" in line for line in quote[-20:])
 
 
 def _before(reply: str, start: re.Pattern[str]) -> str:

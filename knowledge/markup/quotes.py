@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from knowledge.markup.drafts import fenced, squeeze
 from knowledge.markup.fences import split_fences
-from knowledge.markup.mail_tails import without_mail_tail
+from knowledge.markup.mail_tails import has_site_footer, without_mail_tail
 from knowledge.threads import Post
 
 # These bound the search, so that its time grows with the thread's length and not with its square.
@@ -22,7 +22,7 @@ _ONE_MARK = re.compile(r" {0,3}> ?")
 _WROTE = re.compile(
     r"(?:\b(?:wrote|writes|schrieb\b.{0,150}|a écrit|escribió|escreveu|ha scritto"
     r"|schreef\b.{0,150}|napisał\S*|skrev\b.{0,150}|пишет|написал\S*)"
-    r"|写道|작성|\d:\d\d.{0,100}(?:@.{0,60}>|\[address\])) ?[:：]$"
+    r"|写道|작성|\d:\d\d.{0,100}(?:@.{0,60}>|\[address\])(?: \S{1,20}){0,2}) ?[:：]$"
 )
 _WROTE_START = re.compile(r"(?:On|Am|Le|El|Em|Il|Op|Den) .*\d")
 _NOT_COMPARED = re.compile(rb"https?://[^\s)>]+|\xe2\x80.|\[image\]")
@@ -91,7 +91,7 @@ def _settle(draft: str, earlier: _Earlier | None, mailed: bool = False) -> tuple
             # An answer between the lines has one "Ada wrote:" for all its quotes.
             attributed = _pop_attribution(kept) or _pop_attribution([_unmarked(line) for line in lines[:1]])
             mailed = mailed or attributed
-            if attributed or found is not None or (mailed and not _is_introduced(kept)):
+            if attributed or found is not None or has_site_footer(lines) or (mailed and not _is_introduced(kept)):
                 source = source or found
                 kept.append("")
                 continue

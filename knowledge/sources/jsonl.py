@@ -86,19 +86,22 @@ def from_record(record: Record, base_url: str | None = None) -> Thread:
             raise BadInputError("broken record", "It has neither a title nor a post.")
         title = one_line(title) or title_from(posts[0].body)
     return Thread(
-        **_plain_fields(given),
         id=_text(given.id) or url or f"thread:{digest(title, posts[0].body if posts else '')}",
         title=title,
         url=url,
         posts=posts,
         kind=given.kind if posts or exported else "title",
+        closed=given.closed,
+        close_reason=given.close_reason,
+        duplicate_of=given.duplicate_of,
+        tagged_solved=given.tagged_solved,
+        fix_rejected=given.fix_rejected,
+        tags=given.tags,
+        audience=given.audience,
+        partial=given.partial,
         listed_at=parse_date(given.listed_at),
+        listed_replies=given.listed_replies,
     )
-
-
-def _plain_fields(given: _Thread) -> dict[str, Any]:
-    names = "closed close_reason duplicate_of tagged_solved fix_rejected tags audience partial listed_replies"
-    return {name: getattr(given, name) for name in names.split()}
 
 
 def _thread_url(url: str | None, base_url: str | None) -> str | None:
