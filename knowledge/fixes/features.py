@@ -42,13 +42,17 @@ FEATURES = (
 )
 _AT = {name: position for position, name in enumerate(_SAID)}
 _REACTION_AT, _ELSEWHERE_AT = (np.array([_AT[name] for name in names]) for names in (_REACTION, _ELSEWHERE))
-_SOLVED_TITLE = re.compile(r"[\[(]\s*(?:re)?(?:solved|fixed|answered)\s*[\])]|^\W*(?:re)?solved\b|[-:–] *solved\W*$", re.I)
+_SOLVED_TITLE = re.compile(
+    r"[\[(]\s*(?:re)?(?:solved|fixed|answered)\s*[\])]|^\W*(?:re)?solved\b|[-:–] *solved\W*$", re.I
+)
 _SWEEPS = re.compile(r"stale|inactiv|automatically (?:been )?closed|closed automatically|no (?:recent )?activity", re.I)
 _FIXED_BY = re.compile(r"(?:fixed|closed|resolved|released) (?:by|in|via|with) \S*(?:\d|/pull/|/commit/)", re.I)
 MAX_REPLIES = 120  # of a longer thread: the first, the last and the best liked
 _STRESS = (0.0, 1.0, 1.4, 1.7)  # by how often a thing is said
 _OFFERS = frozenset({"advises", "commands", "remedy", "explains", "harmless", "shipped", "should_cure", "found"})
-_NO_OFFER = frozenset({"asks_details", "me_too", "nudge", "sends_away", "abandoned", "cannot_reproduce", "glad", "later"})
+_NO_OFFER = frozenset(
+    {"asks_details", "me_too", "nudge", "sends_away", "abandoned", "cannot_reproduce", "glad", "later"}
+)
 _REPORTS_BACK = frozenset({"thanks", "found", "own_fault", "fails", "nudge"})
 _REACTIONS_READ = 4  # the asker's next posts, in which a name or an echo counts
 
@@ -121,7 +125,9 @@ def _said(wording: Wording, lexical: Sequence[float]) -> list[float]:
     else:
         pleased = 0.25 if asks or "later" in said or "new_trouble" in said else 0.6
     stuck = not pleased and (troubled or asks or wording.code_chars + wording.log_lines > 0)
-    offers = 0.5 * len(said.keys() & _OFFERS) + change + 0.5 * (marks[5] + marks[6] > 0) + 0.3 * (marks[3] + marks[4] > 0)
+    offers = (
+        0.5 * len(said.keys() & _OFFERS) + change + 0.5 * (marks[5] + marks[6] > 0) + 0.3 * (marks[3] + marks[4] > 0)
+    )
     offers *= 0.5 ** len(said.keys() & _NO_OFFER) * (0.7 if words[-1] == "?" else 1.0)
     tells = 0.6 * ("found" in said) + 0.4 * ("own_fault" in said) + 0.5 * (wording.outcome > 0) + 0.4 * change
     tells *= min(length / 3.5 + 0.3 * (marks[5] + marks[6] > 0), 1.2) * (0.4 if troubled else 1.0)

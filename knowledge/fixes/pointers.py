@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from knowledge.addresses import address_key
 from knowledge.fixes.model import Fix
-from knowledge.fixes.wording import Wording, link_kind
+from knowledge.fixes.wording import link_kind, read_wording
 from knowledge.threads import Thread
 
 MAX_HOPS = 4
@@ -35,8 +35,11 @@ def link_numbers(text: str, thread: Thread) -> str:
     )
 
 
-def pointer_in(body: str, wording: Wording, thread: Thread) -> str | None:
+def pointer_in(body: str, thread: Thread) -> str | None:
     """The URL of another thread, if the post adds nothing of its own to that link."""
+    if "#" not in body and "://" not in body:
+        return None
+    wording = read_wording(body)
     marks, duplicate = wording.grams, "duplicate" in wording.cues
     if marks.isdisjoint(("_thread", "_ref")) or not marks.isdisjoint(("_pull", "_commit", "_block")):
         return None

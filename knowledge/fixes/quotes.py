@@ -28,7 +28,9 @@ _RELEASE = re.compile(
     r"[`\[*]*(?:[a-z]+[ -])?(?:v?\d+\.\d|r\d{4}|#\d|master|main\b|trunk|nightly|latest|next|https?://\S+/(?:pull|commit)/)",
     re.IGNORECASE,
 )
-_NOT_YET = frozenset({"not", "?", "if", "when", "once", "until", "till", "before", "after", "wait", "waiting", "hope", "gets"})
+_NOT_YET = frozenset(
+    {"not", "?", "if", "when", "once", "until", "till", "before", "after", "wait", "waiting", "hope", "gets"}
+)
 _CUE_WORTH = {
     "shipped": 3, "advises": 2.5, "commands": 2.5, "remedy": 2.5, "found": 2.5, "edited": 2.5, "cured": 2, "harmless": 2,
     "should_cure": 2, "explains": 1.5, "own_fault": 1, "asks_if_cured": 1, "thanks": -1, "later": -1, "fails": -1,
@@ -66,13 +68,13 @@ def quote_of(body: str, limit: int = QUOTE_CHARS) -> str:
     return _joined(pieces, kept, cut_short=len(body) > _READ_CHARS)
 
 
-def quote_of_edit(body: str) -> str:
+def answer_edited_in(question: str) -> str | None:
     """Of a question that holds its own answer, the answer: from where the asker says that they have one."""
-    pieces = list(_pieces(body.strip(), QUOTE_CHARS))
+    pieces = list(_pieces(question.strip(), QUOTE_CHARS))
     for position in range(max(1, len(pieces) - _PIECES_READ), len(pieces)):
         if not pieces[position].is_code and _announces_answer(pieces[position].text):
-            return quote_of("".join(piece.text for piece in pieces[position:]))
-    return quote_of(body)
+            return "".join(piece.text for piece in pieces[position:])
+    return None
 
 
 def news_of_release(body: str) -> str | None:

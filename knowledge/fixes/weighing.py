@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -13,6 +13,7 @@ from knowledge.fixes.wording import Wording
 from knowledge.trees import Forest, StoredForest
 
 Values = NDArray[np.float64]
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 WORD_WEIGHT_UNIT = 0.01  # word weights are stored as whole numbers of this
 
 
@@ -52,6 +53,11 @@ class Scale:
         self._forest = Forest(weights.forest)
         self._linear, self._solved, self._holds = map(np.array, (weights.linear, weights.solved, weights.holds))
 
+    def weigh(self, conversation: Conversation) -> tuple[float, list[float]]:
+        """The probability that the thread holds a fix, and that each of its posts does."""
+        solved, chances = self.probabilities(self.strengths(self.table(conversation)))
+        return solved, chances.tolist()
+
     def table(self, conversation: Conversation) -> Table:
         return feature_table(conversation, self._lexicon.estimates(conversation.wordings))
 
@@ -65,9 +71,13 @@ class Scale:
         return solved, np.minimum(sigmoid(holds_inputs(strengths) @ self._holds), solved)
 
 
+def load_scale(path: Path) -> Scale:
+    return Scale(msgspec.json.decode(path.read_bytes(), type=Weights))
+
+
 @cache
 def shipped_scale() -> Scale:
-    return Scale(msgspec.json.decode(files(__package__).joinpath("weights.json").read_bytes(), type=Weights))
+    return load_scale(SHIPPED_WEIGHTS)
 
 
 def solved_inputs(strengths: Values) -> Values:

@@ -26,7 +26,7 @@ _INLINE_CODE = re.compile(r"`[^`\n]+`")
 _LINE_BREAK = re.compile(r"\n(?![a-z])")  # before a small letter it is only the wrapping of a mail
 _TOPIC = re.compile(r"[a-z]{4,}")
 _LINK = re.compile(r"https?://[^\s)>]+")
-_WRAPPING = "()[]{}<>*~\"“”‘.,;:!?…"
+_WRAPPING = '()[]{}<>*~"“”‘.,;:!?…'
 _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}|r\d{4,6}")
 _VERSION = re.compile(r"(?:[a-z]+-)?v?\d+\.\d.*")
 _CHANGE_LINK = re.compile(r"/(?:(pull|pulls|merge_requests|pull-requests)/\d|commits?/[0-9a-f]{6}|changeset/)")

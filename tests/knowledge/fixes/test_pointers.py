@@ -2,7 +2,6 @@ import pytest
 
 from knowledge.fixes import Fix, follow
 from knowledge.fixes.pointers import MAX_HOPS, link_numbers, pointer_in
-from knowledge.fixes.wording import read_wording
 from tests.knowledge.fixes.conversations import FORUM_URL, TRACKER_URL, thread_of
 
 TOPIC = "https://forum.example.org/t/dlopen/77"
@@ -27,7 +26,7 @@ ISSUE = "https://github.com/acme/rocket/issues/7"
     ],
 )
 def test_what_is_a_pointer(url, body, target):
-    assert pointer_in(body, read_wording(body), thread_of(url=url)) == target
+    assert pointer_in(body, thread_of(url=url)) == target
 
 
 def test_numbers_become_links_on_a_tracker():
@@ -35,7 +34,8 @@ def test_numbers_become_links_on_a_tracker():
 
 
 @pytest.mark.parametrize(
-    "text", ["`#7`", "```\n#7 main\n```", "[#7](https://a.b/7)", "https://a.b/c#7", "other/repo#7", "frame #7", "#7 0x4f"]
+    "text",
+    ["`#7`", "```\n#7 main\n```", "[#7](https://a.b/7)", "https://a.b/c#7", "other/repo#7", "frame #7", "#7 0x4f"],
 )
 def test_other_numbers_stay(text):
     assert link_numbers(text, thread_of(url=TRACKER_URL)) == text
@@ -56,7 +56,8 @@ def test_pointers_are_followed_to_the_end(hops):
 
 
 @pytest.mark.parametrize(
-    "archive", [{}, chain(MAX_HOPS + 1), {"https://a.b/t/1": fix("https://a.b/t/2"), "https://a.b/t/2": fix("https://a.b/t/1")}]
+    "archive",
+    [{}, chain(MAX_HOPS + 1), {"https://a.b/t/1": fix("https://a.b/t/2"), "https://a.b/t/2": fix("https://a.b/t/1")}],
 )
 def test_a_dead_end_or_a_cycle_leads_nowhere(archive):
     start = fix("https://a.b/t/1")

@@ -47,7 +47,9 @@ def test_one_endless_word_is_cut():
 
 
 LINK = "https://example.org/a.b/c_(d)?e=1"
-PARTS = st.sampled_from([STORY, "You need to rebuild. ", "word " * 170, f"{LINK} ", "`a. B c` ", f"\n{COMMANDS}\n", "\n\n"])
+PARTS = st.sampled_from(
+    [STORY, "You need to rebuild. ", "word " * 170, f"{LINK} ", "`a. B c` ", f"\n{COMMANDS}\n", "\n\n"]
+)
 
 
 @given(st.lists(PARTS, min_size=1, max_size=60).map("".join))

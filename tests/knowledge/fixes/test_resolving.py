@@ -94,14 +94,19 @@ def test_an_answer_edited_into_the_question_is_quoted_alone(replies):
     assert (fix.post_number, fix.text, fix.shortened) == (1, answer, True)
 
 
-@pytest.mark.parametrize("edit", ["EDIT: it still fails with clang.", "Update: I use gcc 12.", "Solution: does anyone have one?"])
+@pytest.mark.parametrize(
+    "edit", ["EDIT: it still fails with clang.", "Update: I use gcc 12.", "Solution: does anyone have one?"]
+)
 def test_other_edits_are_no_answer(edit):
     assert resolve(thread_of(question=f"{QUESTION}\n\n{edit}")).fix is None
 
 
 def test_votes_choose_between_answers():
     def winner(first, second):
-        answers = ("bob", "You need to add `-ldl`.", {"score": first}), ("cy", "You need to use `-ldl`.", {"score": second})
+        answers = (
+            ("bob", "You need to add `-ldl`.", {"score": first}),
+            ("cy", "You need to use `-ldl`.", {"score": second}),
+        )
         return resolve(thread_of(*answers)).fix.post_number
 
     assert (winner(60, 0), winner(0, 60)) == (2, 3)
