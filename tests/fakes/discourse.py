@@ -72,7 +72,8 @@ class FakeDiscourse(FakeSite):
         topic["posts"] = saved["post_stream"]["posts"]
         topic["bumped_at"] = saved.get("last_posted_at") or saved["created_at"]
         self.topics[topic["id"]] = topic
-        self.categories.setdefault(topic["category_id"], {"slug": f"category-{topic['category_id']}"})
+        # It was saved from public view, even if its category has the number of our STAFF.
+        self.categories[topic["category_id"]] = {"slug": f"category-{topic['category_id']}"}
 
     def post(self, number, body, **fields):
         topic = self.topics[number]
