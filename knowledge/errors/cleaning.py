@@ -8,7 +8,8 @@ from knowledge.errors.patterns import lazy
 _ESCAPES = lazy(r"\x1b(?:\[[0-9;:?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])")
 # Copying often loses the escape character itself, or spells it out.
 _ESCAPE_REMAINS = lazy(
-    r"(?:\^\[|\\033|\\x1[bB]|\\u001[bB]|\\e|[␛←�])\[[0-9;]{0,20}[mK]|\[[0-9][0-9;]{0,20}[mK](?!\])|\[m\[K|\[K(?=\s|$)"
+    r"(?:\^\[|\\033|\\x1[bB]|\\u001[bB]|\\e|[␛←�])\[[0-9;]{0,20}[mK]"
+    r"|\[[0-9;]{0,20}m\[K|\[[0-9][0-9;]{0,20}[mK](?!\])|\[K(?=\s|$)"
 )
 _CONTROLS = lazy(r"[\x00-\x08\x0b-\x1f\x7f]")
 _TYPOGRAPHY = {
@@ -16,8 +17,17 @@ _TYPOGRAPHY = {
     **dict.fromkeys("“”„‟″", '"'),
     **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000\u2028\u2029\x85", " "),
     **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad", ""),
-    **{"‐": "-", "‑": "-", "−": "-", "–": "--", "—": "--", "：": ": ", "…/": "../", "…\\": "..\\", "…": "..."},
+    "‐": "-",
+    "‑": "-",
+    "−": "-",
+    "–": "--",
+    "—": "--",
+    "：": ": ",
+    "…/": "../",
+    "…\\": "..\\",
+    "…": "...",
     **dict.fromkeys(("« ", " »", "«\u00a0", "\u00a0»", "«", "»"), "'"),
+    **dict.fromkeys(("â€˜", "â€™", "â\x80\x98", "â\x80\x99"), "'"),  # UTF-8 read as a Western code page
 }
 _TYPOGRAPHIC = lazy("|".join(map(re.escape, sorted(_TYPOGRAPHY, key=len, reverse=True))))
 _ENTITY = lazy(r"&(?:amp;)*(lt|gt|quot|apos|nbsp|#39|#x27|#34);|&amp;(?:amp;)*")
@@ -25,7 +35,8 @@ _BB_TAGS = "code|quote|li|ul|ol|list|color|size|spoiler|pre|tt"
 _BB_CODE = lazy(rf"\[/?(?:{_BB_TAGS})(?:=[^\]]{{0,80}})?\]|^\[b\]|\[/b\]")
 _BRACKET_DAMAGE = lazy(rf"\[(?:[0-9;]{{0,20}}[mK]|/|b\]|{_BB_TAGS})")
 _FENCE = lazy(r"```+(?:[\w+-]{1,12}$)?")
-_HTML = lazy(r"</?(?:pre|code|details|summary)>")
+_HTML = lazy(r"</?(?:pre|code|details|summary)>|(?<!\w)<(?:b|strong)>|</(?:b|strong)>|<br ?/?>")
+_LOST_QUOTES = lazy(r"(?<= )[?�]([^\s?�][^?�]{0,400})[?�](?![\w@?])")
 _BOLD = lazy(r"(?<![\w*])\*\*(?=[^\s*])([^*]{1,400})(?<=\S)\*\*(?![\w*])")
 _CLOCK = r"\d\d?:\d\d:\d\d(?:[.,:]\d{1,9})?"
 _DATE = r"(?:\d{4}[-/.](?:\d\d|[A-Z][a-z]{2})[-/.]\d\d|\d\d[-/.]\d\d[-/.]\d{4}|\d\d-\d\d)"
@@ -34,7 +45,7 @@ TIME_STAMP = rf"(?:(?:{_DATE}|{_WEEKDAY_DATE})[T _])?{_CLOCK}(?:Z| ?[+-]\d\d:?\d
 _MARGIN = lazy(
     r"(?:(?=[ >\d\[#A-Z])(?: {0,3}>(?: |$|(?=[>A-Za-z/]))"  # quoted in a reply
     r"| {0,4}\d{1,3}>"  # Visual Studio's project number
-    rf"|{TIME_STAMP}(?::? |\t|$)|\[{TIME_STAMP}\]:? ?"
+    rf"| {{0,4}}{TIME_STAMP}(?::? |\t|$)|\[{TIME_STAMP}\]:? ?"
     r"|#\d{1,3} \d+\.\d+ "  # Docker BuildKit
     r"|\[(?:build|cmake)\] "  # Visual Studio Code
     r"))+"
@@ -42,7 +53,9 @@ _MARGIN = lazy(
 
 
 def without_colours(text: str) -> str:
-    return _ESCAPES.sub("", text) if "\x1b" in text else text
+    if "\x1b" in text:
+        return _ESCAPES.sub("", text)
+    return _ESCAPE_REMAINS.sub("", text) if "[m[K" in text or "[0m" in text else text
 
 
 def clean_line(line: str) -> str:
@@ -56,6 +69,8 @@ def clean_line(line: str) -> str:
         line = _CONTROLS.sub("", line)
     if "[" in line and _BRACKET_DAMAGE.search(line):
         line = _BB_CODE.sub("", _ESCAPE_REMAINS.sub("", line))
+    if ("?" in line or "�" in line) and "error: " in line:
+        line = _LOST_QUOTES.sub(r"'\1'", line)
     if "```" in line:
         line = _FENCE.sub("", line)
     if "<" in line:

@@ -22,7 +22,7 @@ _COMMON = frozenset(
     int char bool void float double long short unsigned signed const auto struct class enum static virtual operator
     this self str list dict tuple bytes module object type nonetype none null nullptr true false string size_t
     std::string std::basic_string x86_64 error default return main undefined name value redacted
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _EXCEPTION = lazy(r"(?:Error|Exception|Warning)$")
 _DECLARATION = lazy(r"[(*&]|::|^(?:const|struct|class|enum) ")
@@ -42,6 +42,11 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
 
 def file_name(path: str) -> str:
     return re.split(r"[\\/]", path.rstrip("\\/"))[-1]
+
+
+def without_local_folders(name: str) -> str:
+    """`sys/stat.h` is the same everywhere; `/usr/include/zlib.h` and `../zlib.h` are not."""
+    return file_name(name) if name.startswith(("/", "\\", ".")) else name
 
 
 def _quoted_name(name: str) -> str:

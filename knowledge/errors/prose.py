@@ -9,8 +9,10 @@ from knowledge.errors.patterns import lazy
 _QUOTATION = lazy(r"\"([^\"]{1,600})\"|`([^`]{1,600})`|(?<![\w'`])'((?:[^']|(?<=\w)'(?=\w)){1,600})'(?!\w)")
 # Tools say "you" and "please", but hardly ever these.
 _PERSONAL = lazy(
-    r"(?<![\w/\\.:=%$<(\[-])(?:I(?= [a-z]|'[a-z])|i(?:'m|'ve|'d|'ll| (?:am|was|have|had|get|got|try|tried|can|do|did|use|think))"
-    r"|[Mm]y|me|[Ww]e|[Oo]ur|[Tt]hanks?|Hi|Hello|[Aa]ny(?:one|body| ideas?| help)|some(?:one|body)|guys|btw|IMO|[Ii]m(?= [a-z]))"
+    r"(?<![\w/\\.:=%$<(\[-])(?:I(?= [a-z]|'[a-z])"
+    r"|i(?:'m|'ve|'d|'ll| (?:am|was|have|had|get|got|try|tried|can|do|did|use|think))"
+    r"|[Mm]y|me|[Ww]e|[Oo]ur|[Tt]hanks?|Hi|Hello|[Aa]ny(?:one|body| ideas?| help)|some(?:one|body)|guys|btw|IMO"
+    r"|[Ii]m(?= [a-z]))"
     r"(?=[ ,.!?']|$)(?!\.\w)"
 )
 _SMALL_WORDS = frozenset(
@@ -20,13 +22,15 @@ _SMALL_WORDS = frozenset(
     just like looks maybe me more my no not now of on only or probably same see seems should shows so some still that
     that's the then there these they think this to too tried try trying using very was we what when where which while
     why will with without works would you your
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _PLAIN_WORD = lazy(r"[(\"'*_]?[^\W\d_]+(?:['-][^\W\d_]+)*[.,:;!?)\"'*_]{0,3}")
 _MACHINE_START = lazy(
-    r"[$#%>] ?\S|//|/\*|--+ |\[ *\d|\S*[\\/]\S*:|\S+@\S+[:$]|File \"|Traceback |at \S+\(|In file incl|CMake (?:Error|Warning)"
+    r"[$#%>] ?\S|//|/\*|--+ |\[ *\d|\S*[\\/]\S*:|\S+@\S+[:$]|File \"|Traceback |at \S+\(|In file incl"
+    r"|CMake (?:Error|Warning)"
     r"|Call Stack|During handling of|The above exception|[\w.]+(?:Error|Exception):|g?make(?:\[\d+\])?:|Scanning dep"
-    r"|[a-z][\w.+-]*: (?:error|fatal|warning|cannot)|(?:sudo|python3?|git|cd|pip3?|apt|apt-get|import|def|return|raise) "
+    r"|[a-z][\w.+-]*: (?:error|fatal|warning|cannot)"
+    r"|(?:sudo|python3?|git|cd|pip3?|apt|apt-get|import|def|return|raise) "
     r"|from \S+ import |compilation terminated|Undefined symbols|Checking |checking "
 )
 _TOOL_SENTENCE = lazy(
@@ -50,6 +54,12 @@ _HEADING = lazy(r"#{2,6} ")
 
 def quotations_in(line: str) -> list[re.Match[str]]:
     return list(_QUOTATION.finditer(line))
+
+
+def without_form_label(line: str) -> str:
+    """Drops the "Actual behavior:" of an issue form."""
+    form = _FORM.match(line)
+    return line[form.end() :] if form else line
 
 
 def is_personal(text: str) -> bool:

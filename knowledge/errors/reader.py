@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from knowledge.errors.cleaning import clean_text
+from knowledge.errors.layout import Layout, lay_out
 from knowledge.errors.model import FoundError
 from knowledge.errors.names import distinct, names_in
 from knowledge.errors.paste import LONGEST_LINE
@@ -26,13 +27,13 @@ _TRIES_PER_ERROR = 20  # findings given a signature, for each error asked for
 def read_errors(text: str, limit: int = 10) -> list[FoundError]:
     """The distinct errors in a text, most likely cause first. Raises `TooLargeError` past `MAX_PASTE_BYTES`."""
     _check_size(text)
-    scan = Scan(text)
-    if not scan.findings:
+    layout = lay_out(text)
+    if not layout or not (findings := Scan(layout.paste, layout.cued).findings):
         return []
-    counts = Counter((finding.role, finding.statement) for finding in scan.findings)
+    counts = Counter((finding.role, finding.statement) for finding in findings)
     errors: dict[str, FoundError] = {}
     tries = limit * _TRIES_PER_ERROR
-    for finding in ranked(scan.findings, len(scan.paste)):
+    for finding in ranked(findings, len(layout.paste)):
         repeats = counts.pop((finding.role, finding.statement), 0)
         if not repeats:
             continue
@@ -43,7 +44,7 @@ def read_errors(text: str, limit: int = 10) -> list[FoundError]:
         elif len(errors) >= limit:
             break
         elif signature:
-            errors[signature] = _reported(finding, statement, signature, repeats, scan)
+            errors[signature] = _reported(finding, statement, signature, repeats, layout)
         if not (tries := tries - 1):
             break
     return list(errors.values())
@@ -67,20 +68,21 @@ def _check_size(text: str) -> None:
 def _signature(finding: Finding, statement: str) -> str:
     signature = normal_form(statement)
     # One or two words mean little without their code: "KeyError: 'size'".
-    if finding.code and signature.count(" ") < 2 and (code := normal_form(finding.code)) not in signature:
-        return f"{code} {signature}".strip()
+    if finding.code and signature.count(" ") < 2 and not (signature and finding.code == "Exception"):
+        code = normal_form(finding.code)
+        return signature if code in signature else f"{code} {signature}".strip()
     return signature
 
 
-def _reported(finding: Finding, statement: str, signature: str, repeats: int, scan: Scan) -> FoundError:
+def _reported(finding: Finding, statement: str, signature: str, repeats: int, layout: Layout) -> FoundError:
     first = max(finding.first, finding.at - _MOST_MESSAGE_LINES // 3)
-    lines = [scan.paste[place] for place in range(first, min(finding.last + 1, first + _MOST_MESSAGE_LINES))]
-    text = mask_secrets(finding.quote or scan.paste[finding.at].strip())
+    lines = [layout.paste[place] for place in range(first, min(finding.last + 1, first + _MOST_MESSAGE_LINES))]
+    text = mask_secrets(finding.quote or layout.paste[finding.at].strip())
     message = mask_secrets("\n".join(lines)).strip("\n") if len(lines) > 1 else text
     # A name that the masking took out of the text is part of a secret.
     names = distinct(name for name in finding.names if name in statement or name in message) or names_in(statement)
     return FoundError(
-        line=scan.line_number(finding.at),
+        line=layout.numbers[finding.at],
         text=text[:_LONGEST_TEXT],
         message="\n".join(line[:_LONGEST_TEXT] for line in message.split("\n"))[:_LONGEST_MESSAGE],
         tool=finding.tool,

@@ -5,53 +5,25 @@ from collections.abc import Sequence
 
 from knowledge.errors import general
 from knowledge.errors.catalog import Candidates, Entry, catalog
-from knowledge.errors.cleaning import without_colours
 from knowledge.errors.labels import without_labels
-from knowledge.errors.paste import Paste, pieces_of
+from knowledge.errors.names import without_local_folders
+from knowledge.errors.paste import Paste
 from knowledge.errors.patterns import compiled
 from knowledge.errors.prose import is_personal, is_prose, quotations_in
 from knowledge.errors.rules import Finding, Toolchain
-from knowledge.errors.symbols import qualified_name
+from knowledge.errors.symbols import linker_symbol, qualified_name
 
 _ANNOUNCED_BONUS = 0.15
 
 
 class Scan:
-    """The findings of a text, in the order of its lines."""
+    """The findings of a paste, in the order of its lines."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, paste: Paste, places: list[int]) -> None:
         self.findings: list[Finding] = []
+        self.paste = paste
         self._reviewers: dict[str, Toolchain] = {}
-        self._numbers: list[int] = []
-        self.paste = Paste([])
-        text = without_colours(text)
-        if places := list(catalog().lines_with_cues(text)):
-            self._read(self._lay_out(text.split("\n"), places))
-
-    def line_number(self, place: int) -> int:
-        return self._numbers[place]
-
-    def _lay_out(self, lines: list[str], places: list[int]) -> list[int]:
-        """Give each piece of a compound line a place of its own. Returns the places to read."""
-        raw, numbers = self.paste.raw, self._numbers
-        wanted: list[int] = []
-        done = 0
-        for place in places:
-            raw += lines[done:place]
-            numbers += range(done + 1, place + 1)
-            states = lines[place].rstrip().split("\r")  # of a line that was redrawn
-            for state in states:
-                if len(states) == 1 or catalog().has_cue(state):
-                    pieces = pieces_of(state)
-                    wanted += range(len(raw), len(raw) + len(pieces))
-                    raw += pieces
-                elif state:
-                    raw.append(state)
-            numbers += [place + 1] * (len(raw) - len(numbers))
-            done = place + 1
-        raw += lines[done:]
-        numbers += range(done + 1, len(lines) + 1)
-        return wanted
+        self._read(places)
 
     def _read(self, places: list[int]) -> None:
         taken = -1
@@ -63,6 +35,7 @@ class Scan:
             finding = self._read_line(line, place)
             if finding:
                 taken = finding.last
+                general.demote_if_vague(finding)
             if finding and finding.score:
                 self.findings.append(finding)
             elif general.announces_an_error(line):
@@ -193,9 +166,10 @@ def _groups(match: re.Match[str]) -> dict[str, str]:
     for key, value in match.groupdict().items():
         key = key.partition("_")[0]
         if value is not None or (key not in groups and key != "what"):
-            groups[key] = qualified_name(value) if value and key == "symbol" else value or ""
+            groups[key] = linker_symbol(value) if value and key == "symbol" else value or ""
     return groups
 
 
 def _names(groups: dict[str, str]) -> tuple[str, ...]:
-    return tuple(value for key, value in groups.items() if value and key.startswith(("name", "symbol")))
+    names = (without_local_folders(value) for key, value in groups.items() if key.startswith("name"))
+    return tuple(filter(None, [*names, qualified_name(groups["symbol"]) if "symbol" in groups else ""]))

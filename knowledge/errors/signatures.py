@@ -15,6 +15,7 @@ SHARED_FILE = lazy(
     r"(?i)\.(?:h|hh|hpp|hxx|cuh|inl|inc|c|cc|cpp|cxx|cu|so(?:\.\d+)*|a|lib|dll|dylib|pyd|framework|exe|cmake|pc|mk|jar"
     r"|py|rs|go|sh|bat|toml|cfg|ini|conf|lock|gradle)$|^(?:lib[\w+-]+|CMake\w+\.txt|package\.json|requirements\.txt)$"
 )
+_HEADER = lazy(r"\.(?:h|hh|hpp|hxx|cuh)$")
 _SEGMENT = r"[^\s\\/:*?\"'`<>|,;()\[\]=]"
 _FOLDER = rf"{_SEGMENT}{{1,100}}+(?: (?:{_SEGMENT}{{1,40}}+|\(x86\))){{0,4}}"
 _PATH = lazy(
@@ -23,15 +24,27 @@ _PATH = lazy(
     r"|(?:[\w.+-]{1,100}+[\\/]{1,2})+"
     rf")(?P<file>{_SEGMENT}*+)"
 )
+_QUOTED_PATH = lazy(r"(?<=['\"])(?P<absolute>(?:[A-Za-z]:|~)?[\\/][^'\"]*[\\/])(?P<file>[^'\"\\/:]*+)(?=['\"])")
 _URL = lazy(r"\b[a-z]{2,10}://(?:[^\s/@]{1,200}@)?(?P<host>[\w.-]*)[^\s'\")]*")
 _ASIDES = lazy(
     r"\[[^\[\]]{1,300}\.\w{0,4}proj\]?|\[-[WRf][^\]]{0,100}\]|\[(?:Errno|WinError) -?\d+\]|\(os error \d+\)"
     r"|[{(]aka [^{}]{0,400}?(?:\}|'\))|\[with .*|[;.,]? \(?[Dd]id you mean.*|\(first use in this function\)"
     r"|\((?:core dumped|missing: [^)]{0,400})\)|\(\S{1,60} vs\. \S{1,60}\)|\s+Stop\.$"
     r"|,? (?:(?:at|on|in) )?line:? \d+(?:,? col(?:umn)? \d+)?|\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
-    rf"|\b(?:at |in )?[\w+-]{{1,80}}\.[a-z+]{{1,4}}(?::\d+|\(\d+\))|{re.escape(MASK)}|\b[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+"
+    r"|\b(?:at |in )?(?<![\w+-])(?:(?<![./])(?:[\w.+-]++/)++)?[\w+-]++\.[a-z+]{1,4}(?::\d+|\(\d+\))"
+    rf"|{re.escape(MASK)}|(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+|={{3,}}"
+    r"|\d{4}-\w{2,3}-\d\d[T ]\d\d:\d\d:[\d.]+Z?"
 )
 _SPEAKER = lazy(r"(?:[A-Z]:)?[^\s:'\"`]{1,200}(?: ?\((?:0x)?[0-9A-Fa-f]{4,16}\)|\[\d+\])?: +(?=\S+ \S+ \S)")
+# As __PRETTY_FUNCTION__ and __FUNCSIG__ spell it, which differs between compilers.
+_FUNCTION = lazy(
+    r"(?:void|bool|int|double|virtual|static|const|class|\w+::\w+|\w+ ?[*&]"
+    r"|\w+(?= __cdecl)) ?(?:[\w:*&<>]++ ){0,4}[*&]?"
+    r"(?<!\w)(?P<name>\w+(?:::~?\w+)+)\([^()]*\)(?: ?const)?(?: (?=: ))?"
+)
+_IN_BRACKETS = r"(?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+"
+_OBJECT_DUMP = lazy(rf"(?<=\w)\(\w+=(?=.{{100}}){_IN_BRACKETS}\)")
+_OBJECT_NAME = lazy(r"\bname=(['\"][\w.]+['\"])")
 # After these the word before the colon is the subject, not the speaker.
 _PREDICATE = lazy(r"(?i)no such file|command not found|cannot (?:open shared|execute)|(?:is|not) a directory")
 _SENTENCE_END = lazy(r"(?<=[\w)'\"\]])(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?]+ +(?=[A-Z(])")
@@ -44,6 +57,13 @@ _VARYING = lazy(
     r"|0x[0-9a-f]+|(?=[a-f]*\d)[0-9a-f]{7,}|tmp\w{6,8}|cc\w{6}\.[os]"
 )
 _NUMBERED = frozenset({"code", "status", "error", "errno", "http"})
+# A message made only of these says nothing without its file.
+_FILE_TROUBLE = frozenset(
+    """
+    a access be cannot could create denied directory does error exist failed file find for found input is load loading
+    no not open opening or output permission read reading remove stat such the to unable write writing
+    """.split()
+)
 _NEGATION = lazy(r"\b([Cc]an(?:'t| not))\b|n't\b")
 _WIDTH = lazy(r"\b(U?Int|Float)\((\d+)\)")
 
@@ -53,8 +73,16 @@ def normal_form(statement: str) -> str:
     text = gist_of(statement)
     if "n't" in text or "an not" in text:
         text = _NEGATION.sub(lambda short: "cannot" if short[1] else " not", text)
-    if "/" in text or "\\" in text:
-        text = _PATH.sub(_file_that_matters, _URL.sub(r"\g<host>", _ASIDES.sub(" ", text)))
+    if "/" not in text and "\\" not in text:
+        return " ".join(_tokens(text))
+    text = _ASIDES.sub(" ", _URL.sub(r"\g<host>", text))
+    tokens = _tokens(_PATH.sub(_file_that_matters, _QUOTED_PATH.sub(_file_that_matters, text)))
+    if _FILE_TROUBLE.issuperset(tokens):
+        tokens = _tokens(_PATH.sub(r" \g<file> ", _QUOTED_PATH.sub(r"\g<file>", text)))
+    return " ".join(tokens)
+
+
+def _tokens(text: str) -> list[str]:
     text = without_template_arguments(demangled(_WIDTH.sub(r"\1\2", _ASIDES.sub(" ", text))))
     tokens: list[str] = []
     for token in _TOKEN.findall(text.lower()):
@@ -65,12 +93,16 @@ def normal_form(statement: str) -> str:
                 token = "" if _VARYING.fullmatch(token) else _VERSION.sub("", token)
         if token:
             tokens.append(token)
-    return " ".join(tokens[:MOST_TOKENS])
+    return tokens[:MOST_TOKENS]
 
 
 def gist_of(statement: str) -> str:
     """The statement without who said it, and without the advice that follows its first full sentence."""
     text = without_labels(statement[:_LONGEST_STATEMENT]) or statement[:_LONGEST_STATEMENT]
+    if "(" in text:
+        text = _OBJECT_DUMP.sub(_object_name, text)
+        if function := _FUNCTION.match(text):
+            text = function["name"] + text[function.end() :]
     for _ in range(3):
         speaker = _SPEAKER.match(text)
         if not speaker or _PREDICATE.match(text, speaker.end()):
@@ -82,10 +114,19 @@ def gist_of(statement: str) -> str:
     return text
 
 
+def _object_name(dump: re.Match[str]) -> str:
+    """Of an object printed with all its fields, only the name stays."""
+    if len(dump[0]) < 100:
+        return dump[0]
+    name = _OBJECT_NAME.search(dump[0])
+    return f"({name[1]})" if name else ""
+
+
 def _file_that_matters(path: re.Match[str]) -> str:
     file = path["file"].rstrip(".")
     if path["absolute"] is None:
-        # Without an extension, "and/or" or "class/struct" are more likely than a path.
-        return file if "." in file else path[0]
+        # Without an extension, "and/or" or "class/struct" are more likely than a path. A header is included by the
+        # same folders everywhere, and they tell one library's config.h from another's.
+        return file if "." in file and not _HEADER.search(file) else path[0]
     is_program = path["absolute"].endswith("bin/") or ".framework/" in path["absolute"]
     return f" {file} " if is_program or SHARED_FILE.search(file) else " "

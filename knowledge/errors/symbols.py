@@ -9,21 +9,27 @@ import re
 from knowledge.errors.patterns import lazy
 
 _MANGLED = lazy(
-    r"(?<![\w?])(?:(?:__imp_)?_?_Z(?P<itanium>[A-Z\d]\w{2,})|(?:__imp_)?\?(?P<msvc>\??[\w$?@]{1,400}?)@@[\w$?@]*)"
+    # Markdown eats the leading underscores.
+    r"(?<![\w?])(?:_{0,2}imp_)?(?:(?:_{1,2}Z|Z(?=NK?[1-9S]))(?P<itanium>(?:[A-Z\d]|n[wa]|d[la])\w+)"
+    r"|\?(?P<msvc>\??[\w$?@]{1,400}?)@@[\w$?@]*)"
 )
 _LENGTH = lazy(r"\d{1,4}")
 _SUBSTITUTION = lazy(r"[ST][0-9A-Z]{0,4}_|S[a-z]|L[a-z]n?\d+E|A\d+_")
 _SPECIAL = lazy(r"T[VIST]|Thn?\d+_|GV|Z")
+_TABLES = {"TV": "vtable for ", "TI": "typeinfo for "}
 _STANDARD = {"St": "std", "Sa": "std::allocator", "Ss": "std::basic_string", "So": "std::basic_ostream"}
 _TEMPLATE_ARGUMENTS = lazy(r"(?<=\w)(?<!operator) ?<(?![<= ])[^<>]*>")
-_NOISE = lazy(r"\[abi:\w+\]|\b__(?:cxx11|1|ndk1)::|(?<=[a-z])_[\d_]+(?=::)|\(anonymous namespace\)::|__declspec\(\w+\)")
+_NOISE = lazy(
+    r"\[abi:\w+\]|\b__(?:cxx11|1|ndk1)::|(?<=[a-z])_[\d_]+(?=::)|\(anonymous namespace\)::|__declspec\(\w+\)"
+    r"|boost::(?:wrapexcept|exception_detail::\w+)<"  # the exception that matters is the one inside
+)
 _OPERATOR = lazy(r"\boperator\b.*")
 _DECORATION = lazy(r"^_?_imp__?|^\.refptr\.|@.*")
 
 
 def demangled(text: str) -> str:
     """Spell out the mangled symbols in a text."""
-    if "_Z" not in text and "@@" not in text:
+    if "Z" not in text and "@@" not in text:
         return text
     return _MANGLED.sub(lambda m: (_itanium(m["itanium"]) if m["itanium"] else _msvc(m["msvc"])) or m[0], text)
 
@@ -44,6 +50,13 @@ def qualified_name(symbol: str) -> str:
     name = _OPERATOR.sub("operator", without_template_arguments(demangled(symbol)))
     words = re.split(r"[(<]", name, maxsplit=1)[0].removesuffix(" const").split()
     return _DECORATION.sub("", words[-1].strip("*&'\"`.,;:")) if words else ""
+
+
+def linker_symbol(symbol: str) -> str:
+    """The qualified name, and whether it is the class's table that is meant: that has another fix."""
+    plain = demangled(symbol)
+    table = next((table for table in _TABLES.values() if plain.startswith(table)), "")
+    return table + qualified_name(plain)
 
 
 def _itanium(code: str) -> str:
@@ -78,7 +91,8 @@ def _itanium(code: str) -> str:
             elif letter.islower():
                 parts.append("operator")
             break
-    return "::".join(part for part in parts if not re.fullmatch(r"h[0-9a-f]{16}|_GLOBAL__N_1", part))
+    name = "::".join(part for part in parts if not re.fullmatch(r"h[0-9a-f]{16}|_GLOBAL__N_1", part))
+    return name and _TABLES.get(code[:2], "") + name
 
 
 def _msvc(code: str) -> str:

@@ -17,7 +17,8 @@ TOOLCHAIN = Toolchain(
         Rule(
             "no package '|', required by|' not found|pkg-config search|package requirements",
             r"No package '(?P<name>[^']+)' found|Package '(?P<name_2>[^']+)',(?: required by '[^']*',)? not found"
-            r"|Package (?P<name_3>\S+) was not found in the pkg-config|Package requirements \((?P<name_4>[\w.+-]+)[^)]*\) were not met",
+            r"|Package (?P<name_3>\S+) was not found in the pkg-config"
+            r"|Package requirements \((?P<name_4>[\w.+-]+)[^)]*\) were not met",
             says="No package '{name}' found",
             score=0.8,
             tool="pkg-config",

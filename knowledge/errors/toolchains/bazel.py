@@ -21,7 +21,8 @@ TOOLCHAIN = Toolchain(
         Rule("no such package|no such target", r"(?P<what>no such (?:package|target) '(?P<name>[^']+)')"),
         wrapper(
             "(exit |did not complete|failed to build|build aborted",
-            r"failed:? \(Exit \d+\)|Build did NOT complete successfully|^Target \S+ failed to build|failed; build aborted",
+            r"failed:? \(Exit \d+\)|Build did NOT complete successfully|^Target \S+ failed to build"
+            r"|failed; build aborted",
         ),
     ],
 )

@@ -7,8 +7,12 @@ from knowledge.errors.patterns import compiled
 from knowledge.errors.prose import is_personal
 from knowledge.errors.rules import Finding, Rule, Toolchain, follow_on, harmless, wrapper
 
-_NEXT_MESSAGE = r"\s*(?:CMake (?:Error|Warning|Deprecation)|-- |Call Stack|g?make(?:\[\d+\])?:|\[ *\d+%\]|Configuring incomplete|See also )"
+_NEXT_MESSAGE = (
+    r"\s*(?:CMake (?:Error|Warning|Deprecation)|-- |Call Stack|g?make(?:\[\d+\])?:|\[ *\d+%\]|Configuring incomplete"
+    r"|See also )"
+)
 _CALL_STACK = r"\s*Call Stack|\s*\S.{0,300}:\d+ \(\w+\)$"
+_PREDICATES = ("is not ", "could not ", "does not ")
 _NO_PACKAGE = "Could NOT find {name}"
 
 
@@ -30,11 +34,12 @@ def _message(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     last = start
     for place in range(start + 1, min(start + 24, len(paste))):
         line = paste[place]
-        if not line and indented:
+        if not line and (indented or place - last < 3):
             continue
         if not line or compiled(_NEXT_MESSAGE).match(line) or is_personal(line):
             break
-        if not line.startswith("  ") and (indented or not _runs_on(paste[place - 1])):
+        goes_on = line.startswith("  ") if indented else place == last + 1 and (line[0] == " " or _runs_on(paste[last]))
+        if not (goes_on or (not indented and _is_unfinished(paste.joined(start, last), line))):
             break
         last = place
     finding.last = paste.run_end(last, compiled(_CALL_STACK), 10)
@@ -44,6 +49,17 @@ def _message(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     if "set to NOTFOUND" in said and (variable := paste.find(compiled(r"^\s*(\w+)(?: \(ADVANCED\))?$"), heading, 4)):
         finding.statement += f" CMake files: {variable[1][1]}"
         finding.last = max(finding.last, variable[0])
+
+
+def _is_unfinished(so_far: str, next_line: str) -> bool:
+    """CMake sets a path or a name apart, in the middle of its sentence."""
+    if so_far.endswith((".", "!")):
+        return False
+    return (
+        so_far.endswith(":")
+        or so_far.count(" ") < 3
+        or next_line.startswith(("is not ", "could not ", "does not ", "Does not "))
+    )
 
 
 def _runs_on(line: str) -> bool:
@@ -68,12 +84,14 @@ TOOLCHAIN = Toolchain(
         Rule(
             "cmake error|cmake warning|cmake deprecation",
             r"CMake (?P<level>Error|(?:Deprecation )?Warning)(?: \(dev\))?"
-            r"(?: at .{1,400}?:\d+(?: \((?P<command>\w+)\))?:?| in \S.{0,400}?\.(?:txt|cmake):|:| at(?: \S+)?$)(?P<what>.*)",
+            r"(?: at .{1,400}?:\d+(?: \((?P<command>\w+)\))?:?| in \S.{0,400}?\.(?:txt|cmake):|:"
+            r"| at(?: \S+)?$)(?P<what>.*)",
             refine=_message,
         ),
         harmless(
             "not found|failed|- no",
-            r"^(?:-- )?(?:Looking for|Performing Test|Check(?:ing)? (?:for|if|size|whether)|Detecting) .* - (?:not found|[Ff]ailed|no)",
+            r"^(?:-- )?(?:Looking for|Performing Test|Check(?:ing)? (?:for|if|size|whether)"
+            r"|Detecting) .* - (?:not found|[Ff]ailed|no)",
         ),
         Rule("-- could not find", r"^-- (?P<what>Could (?:NOT|not) find .*)", role="warning", score=0.4),
         Rule(
@@ -96,7 +114,8 @@ TOOLCHAIN = Toolchain(
         Rule("could not find", r"(?P<what>Could NOT find .+)", score=0.85),
         Rule(
             "package configuration file|by not providing",
-            r"package configuration file provided by \"(?P<name>[^\"]+)\"|By not providing \"Find(?P<name_2>[^\"]+)\.cmake\"",
+            r"package configuration file provided by \"(?P<name>[^\"]+)\""
+            r"|By not providing \"Find(?P<name_2>[^\"]+)\.cmake\"",
             says=_NO_PACKAGE,
         ),
         Rule(
@@ -110,8 +129,10 @@ TOOLCHAIN = Toolchain(
         follow_on("not set, after", r"CMAKE_\w+ not set, after EnableLanguage"),
         wrapper(
             "configuring incomplete|step failed|error in configuration|errors while running ctest",
-            r"Configuring incomplete, errors occurred|CMake \w+ step failed|Error in configuration process|Errors while running CTest",
+            r"Configuring incomplete, errors occurred|CMake \w+ step failed|Error in configuration process"
+            r"|Errors while running CTest",
         ),
+        wrapper("tests failed out of", r"\d% tests passed, [1-9]\d* tests failed", tool="ctest"),
         wrapper("command failed: |step failed with", r"^Command failed: \d+|\w+ step failed with exit code"),
     ],
 )

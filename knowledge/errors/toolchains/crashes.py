@@ -4,7 +4,7 @@ import re
 
 from knowledge.errors.paste import Paste
 from knowledge.errors.patterns import compiled
-from knowledge.errors.rules import Finding, Rule, Toolchain, wrapper
+from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 from knowledge.errors.symbols import qualified_name
 
 _FRAME = (
@@ -41,6 +41,8 @@ def _signalled(cues: str, pattern: str, says: str) -> Rule:
 TOOLCHAIN = Toolchain(
     "crash",
     lines=[
+        # What a debugger says when it lacks the sources or cannot unwind.
+        harmless("backtrace stopped|no such file", r"^Backtrace stopped: |^\d+\s+\S+\.\w{1,3}: No such file"),
         Rule(
             "assertion ",
             r"Assertion [`'\"](?P<condition>.+)['\"] failed",
@@ -71,8 +73,9 @@ TOOLCHAIN = Toolchain(
     ],
     phrases=[
         _signalled(
-            "segmentation fault|sigsegv|exc_bad_access|access violation|segfault at|erreur de segmentation",
-            r"Segmentation [Ff]ault|(?<=\d )segmentation fault|SIGSEGV|EXC_BAD_ACCESS|Access violation|segfault at|Erreur de segmentation",
+            "segmentation fault|sigsegv|exc_bad_access|access violation|segfault at|segv_|erreur de segmentation",
+            r"Segmentation [Ff]ault|(?<=\d )segmentation fault|SIGSEGV|SEGV_[A-Z]+ERR|EXC_BAD_ACCESS|Access violation"
+            r"|segfault at|Erreur de segmentation",
             "segmentation fault",
         ),
         _signalled("illegal instruction|sigill", r"Illegal instruction|SIGILL", "illegal instruction"),
@@ -80,7 +83,7 @@ TOOLCHAIN = Toolchain(
         _signalled("floating point exception|sigfpe", r"Floating point exception|SIGFPE", "floating point exception"),
         Rule(
             "aborted|sigabrt|abort trap",
-            r"^Aborted(?: \(core dumped\))?$|Aborted +\(core|SIGABRT|Abort trap",
+            r"^Aborted(?: \(core dumped\))?$|Aborted +\(core|\d Aborted(?: |$)|SIGABRT|Abort trap",
             role="wrapper",
             score=0.9,
             says="aborted",
@@ -90,12 +93,13 @@ TOOLCHAIN = Toolchain(
         ),
         Rule(
             "double free|invalid pointer|corrupted |stack smashing|buffer overflow detected|std::bad_alloc",
-            r"(?P<what>double free or corruption|double free detected|\w{1,20}\(\): (?:invalid pointer|corrupted [\w -]+)|(?:stack smashing|buffer overflow) detected|std::bad_alloc)",
+            r"(?P<what>double free or corruption|double free detected|\w{1,20}\(\): (?:invalid pointer"
+            r"|corrupted [\w -]+)|(?:stack smashing|buffer overflow) detected|std::bad_alloc)",
             score=0.9,
         ),
         wrapper(
-            "exit abnormally|exited abnormally|has stopped working|unexpectedly finished",
-            r"exit(?:ed)? abnormally|has stopped working|has unexpectedly finished",
+            "exit abnormally|exited abnormally|has stopped working|unexpectedly finished|errors from ",
+            r"exit(?:ed)? abnormally|has stopped working|has unexpectedly finished|\d errors from \d+ contexts",
         ),
     ],
 )

@@ -11,7 +11,8 @@ TOOLCHAIN = Toolchain(
         ),
         Rule(
             "): error|): catastrophic|): internal error",
-            r"\.(?:cu|cuh|h|hpp|inl|cpp|cc)\(\d+\): (?:catastrophic |internal )?error(?: #(?P<code>[\w-]+))?: (?P<what>.+)",
+            r"\.(?:cu|cuh|h|hpp|inl|cpp|cc)\(\d+\): (?:catastrophic "
+            r"|internal )?error(?: #(?P<code>[\w-]+))?: (?P<what>.+)",
             refine=continued_by(r"\s{2,}\S"),
         ),
         Rule("): warning #", r"\(\d+\): warning #(?P<code>[\w-]+): (?P<what>.+)", role="warning", score=0.3),

@@ -44,7 +44,7 @@ def _diagnostic(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     if finding.tool == "gcc" and compiled(_CLANG_WORDING).search(finding.statement):
         finding.tool = "clang"
     if finding.tool == "javac" and (symbol := paste.find(compiled(r"symbol *: +\w+ (\w+)"), finding.at, 3)):
-        finding.statement += f" {symbol[1][1]}"
+        finding.statement = f"cannot find symbol {symbol[1][1]}"
         finding.names = (symbol[1][1],)
     elif match["gap"].startswith("   ") and finding.tool == "gcc":
         finding.role = "follow-on"  # the second half of the error above
@@ -58,13 +58,19 @@ def _take_excerpt(finding: Finding, paste: Paste) -> None:
         finding.last = caret[0]
         if finding.tool == "gcc" and "|" not in paste[at + 1][:10]:
             finding.statement = f"{finding.statement} {paste.joined(at + 1, caret[0] - 2)}".strip()
-    elif compiled(r" {6}[\w'(\[][^;{}|]*$").match(paste[at + 1]) and len(paste[at]) > 60:
+    elif _is_wrapped(finding.statement, paste[at], paste[at + 1]):
         finding.last = at + 1
         finding.statement = f"{finding.statement} {paste[at + 1].strip()}"
     if compiled(r"(?:\[[\w-]+\] ?)*$").match(finding.statement):  # GHC begins on the next line
         finding.statement = paste[at + 1].strip(" •")
         finding.last = max(finding.last, at + 1)
     finding.last = paste.run_end(finding.last, compiled(_CONTEXT_BELOW), 20)
+
+
+def _is_wrapped(statement: str, line: str, below: str) -> bool:
+    if statement.isalpha():
+        return compiled(r"\s*[a-z]+ [a-z'][^;{}|]*$").match(below) is not None
+    return len(line) > 60 and compiled(r" {6}[\w'(\[][^;{}|]*$").match(below) is not None
 
 
 def _driver(finding: Finding, match: re.Match[str], _: Paste) -> None:
@@ -115,15 +121,19 @@ TOOLCHAIN = Toolchain(
     ],
     phrases=[
         Rule(
-            "no such file|file not found|open include file|open source file|aucun fichier|nicht gefunden|no existe|Нет такого",
-            rf"(?<![\w./\\+-])(?P<name>{_HEADER})'?(?: ?: (?:No such file|Aucun fichier|Datei oder|No existe|Нет такого)| file not found)"
-            r"|'(?P<name_2>[^' ]{1,200})' file not found|[Cc]annot open (?:include|source) file:? ['\"](?P<name_3>[^'\"]{1,200})",
+            "no such file|file not found|open include file|open source file|aucun fichier|nicht gefunden|no existe"
+            "|Нет такого",
+            rf"(?<![\w./\\+-])(?P<name>{_HEADER})'?(?: ?: (?:No such file|Aucun fichier|Datei oder|No existe"
+            r"|Нет такого)| file not found)"
+            r"|'(?P<name_2>[^' ]{1,200})' file not found"
+            r"|[Cc]annot open (?:include|source) file:? ['\"](?P<name_3>[^'\"]{1,200})",
             says="{name}: No such file or directory",
             weight=0.02,
         ),
         Rule(
             "not declared|undeclared|not been declared|is undefined|identifier not found",
-            r"'(?P<name>[\w:]{1,200})' ?:? (?:was not declared in this scope|has not been declared|undeclared|identifier not found)"
+            r"'(?P<name>[\w:]{1,200})' ?:? (?:was not declared in this scope|has not been declared|undeclared"
+            r"|identifier not found)"
             r"|use of undeclared identifier '(?P<name_2>[\w:]+)'|identifier \"(?P<name_3>[\w:]+)\" is undefined",
             says="'{name}' was not declared in this scope",
         ),

@@ -12,6 +12,8 @@ def _failed_test(finding: Finding, _: re.Match[str], paste: Paste) -> None:
     said = paste.find(compiled(r"\bError: +\s*(\S.*)"), finding.at, finding.last - finding.at)
     if said := said or paste.find(compiled(r"\.go:\d+: (\S.*)"), finding.at, finding.last - finding.at):
         finding.point_at(said[0], said[1][1])
+    elif f"--- FAIL: {finding.names[0]}/" in paste[finding.last + 1]:
+        finding.role = "wrapper"  # of its subtests
 
 
 def _compiler_line(finding: Finding, match: re.Match[str], paste: Paste) -> None:
@@ -24,7 +26,7 @@ TOOLCHAIN = Toolchain(
     "go",
     lines=[
         Rule("--- fail: ", r"--- FAIL: (?P<name>\S+)", says="test {name} failed", weight=0.05, refine=_failed_test),
-        Rule(".go:", r"^(?:vet: )?[\w./\\:@$-]+\.go:\d+(?P<column>:\d+)?: (?P<what>.+)", refine=_compiler_line),
+        Rule(".go:", r"^(?:vet: |# \S+ )?[\w./\\:@$-]+\.go:\d+(?P<column>:\d+)?: (?P<what>.+)", refine=_compiler_line),
         Rule(
             "\npanic: |\nfatal error: ",
             r"^(?:panic: (?P<what>.+?)(?: \[recovered\])?$|fatal error: (?P<what_2>all goroutines.*|concurrent map.*))",

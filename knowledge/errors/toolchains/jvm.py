@@ -1,6 +1,7 @@
 """Java's exceptions, Maven, Gradle, sbt and the Kotlin compiler. javac itself prints as GCC does."""
 
 import re
+from itertools import pairwise
 
 from knowledge.errors.labels import without_labels
 from knowledge.errors.paste import Paste
@@ -31,15 +32,21 @@ def _maven_compiler(finding: Finding, _: re.Match[str], paste: Paste) -> None:
 def _what_went_wrong(finding: Finding, _: re.Match[str], paste: Paste) -> None:
     """Gradle lists reasons within reasons. The innermost comes last."""
     end = paste.run_end(finding.at, compiled(r"(?!\* Try)\s*\S"), 12)
-    reasons = [place for place in range(finding.at + 1, end + 1) if paste.raw[place].lstrip().startswith(">")]
+    reasons = [place for place in range(finding.at + 1, end + 1) if _arrows(paste, place) > _arrows(paste, finding.at)]
     if end > finding.at:
         place = reasons[-1] if reasons else finding.at + 1
         finding.point_at(place, paste[place].lstrip("> "))
         finding.last = end
 
 
+def _arrows(paste: Paste, place: int) -> int:
+    """Counted before cleaning, which takes them for the marks of a quoted reply."""
+    margin = paste.raw[place][:60]
+    return margin.count("> ") + margin.count("&gt; ")
+
+
 def _prefer_root_causes(findings: list[Finding], paste: Paste) -> None:
-    for outer, inner in zip(findings, findings[1:], strict=False):
+    for outer, inner in pairwise(findings):
         if outer.tool == "java" and inner.at - outer.last <= 2 and "Caused by: " in paste[inner.at]:
             outer.role = "follow-on"
 
@@ -67,10 +74,12 @@ TOOLCHAIN = Toolchain(
             score=0.9,
             tool="maven",
         ),
+        Rule(" failed", r"^(?:Task )?(?P<what>:\S+ FAILED)$", role="wrapper", score=0.9, tool="gradle"),
         Rule("what went wrong", r"^\*? ?What went wrong:$", score=0.9, tool="gradle", refine=_what_went_wrong),
         Rule(
             "exception|error|failure",
-            r"(?<![\w.$/(])(?:java|javax|org|com|io|net|scala|kotlin|android|sun|junit|System|Microsoft)\.(?:\w+\.){0,10}"
+            r"(?<![\w.$/(])(?:java|javax|org|com|io|net|scala|kotlin|android|sun|junit|System"
+            r"|Microsoft)\.(?:\w+\.){0,10}"
             r"(?P<code>[A-Z][\w$]*(?:Exception|Error|Failure)|Exception|Error)(?::\s*(?P<what>.*)|(?P<what_2>)$)",
             score=0.84,
             refine=_exception,
@@ -87,12 +96,13 @@ TOOLCHAIN = Toolchain(
         ),
         wrapper(
             "compilation fail|compilation error|test failures|failing tests|build failure|tests run:",
-            r"(?i:compilation (?:failure|failed|error))\b(?:$|[:;]| :)|There (?:are test failures|were failing tests)|BUILD FAILURE|Tests run: \d+, (?:Failures: [1-9]|Failures: 0, Errors: [1-9])",
+            r"(?i:compilation (?:failure|failed|error))\b(?:$|[:;]| :)|There (?:are test failures|were failing tests)"
+            r"|BUILD FAILURE|Tests run: \d+, (?:Failures: [1-9]|Failures: 0, Errors: [1-9])",
             tool="maven",
         ),
         wrapper(
-            "build failed|execution failed for task|> task|task :",
-            r"^BUILD FAILED|FAILURE: Build failed|Execution failed for task|Task :\S+ FAILED",
+            "build failed|execution failed for task",
+            r"^BUILD FAILED|FAILURE: Build failed|Execution failed for task",
             tool="gradle",
         ),
     ],

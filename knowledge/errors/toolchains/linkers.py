@@ -9,7 +9,13 @@ from knowledge.errors.rules import Finding, Rule, Toolchain, follow_on, harmless
 UNDEFINED = "undefined reference to {symbol}"
 DUPLICATE = "multiple definition of {symbol}"
 NO_LIBRARY = "cannot find library {name}"
-_LINKER = r"(?<![a-z])(?P<linker>ld(?:64)?(?:\.(?:bfd|gold|lld))?|lld(?:-link)?|mold)(?:\.exe)?: "
+_LINKER = r"(?<![A-Za-z])(?P<linker>ld(?:64)?(?:\.(?:bfd|gold|lld))?|lld(?:-link)?|mold)(?:\.exe)?: "
+# GNU ld is translated, and has no codes. Some languages name the symbol last, others first.
+_UNDEFINED_BEFORE = (
+    "undefined reference to", "indéfinie vers", "nicht definierter Verweis auf", "riferimento non definito a",
+    "não definida para", "referência indefinida para", "niezdefiniowane odwołanie do", "неопределённая ссылка на",
+)  # fmt: skip
+_UNDEFINED_AFTER = "sin definir|未定义的引用|に対する定義されていない参照"
 _QUOTED_SYMBOL = r"[`'\"]?(?P<symbol>(?<=[`'\"])[^'\"`]+|[\w:~@?$]{2,}(?<!:))"
 
 
@@ -17,6 +23,8 @@ def _linker_line(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     finding.tool = "lld" if "lld" in match["linker"] else "ld"
     if compiled(r"(?:^|: )(?:warning: |skipping incompatible)").search(finding.statement):
         finding.role, finding.score = "warning", 0.45
+    elif compiled(r"\S+:$").match(finding.statement):
+        finding.score = 0  # only the object's name; the message wrapped
     finding.last = paste.run_end(finding.at, compiled(r">>|\s*(?:referenced by|defined at) "), 8)
 
 
@@ -48,10 +56,11 @@ TOOLCHAIN = Toolchain(
     ],
     phrases=[
         Rule(
-            "undefined reference|indéfinie vers|nicht definierter verweis|referencia a ",
-            rf"(?:[Uu]ndefined reference to(?: symbol)?|référence indéfinie vers|[Nn]icht definierter Verweis auf) {_QUOTED_SYMBOL}",
+            "|".join(words.lower() for words in _UNDEFINED_BEFORE),
+            rf"(?i:{'|'.join(_UNDEFINED_BEFORE)})(?: symbol)?(?: |(?=[`'A-Z])){_QUOTED_SYMBOL}",
             says=UNDEFINED,
         ),
+        Rule(_UNDEFINED_AFTER, rf"[`'](?P<symbol>[^'`]+)' ?(?:{_UNDEFINED_AFTER})", says=UNDEFINED),
         Rule("undefined symbol", r"[Uu]ndefined symbol: (?P<symbol>(?:[\w ]{1,30} for )?[\w:~<>?@$]+)", says=UNDEFINED),
         Rule(
             "multiple definition|duplicate symbol",
@@ -60,19 +69,24 @@ TOOLCHAIN = Toolchain(
         ),
         Rule(
             "find -l|find library|library not found|library '",
-            r"(?:cannot find|unable to find library|library not found for) -l(?P<name>[\w+.:-]*[\w+])|library '(?P<name_2>[\w+.-]+)' not found",
+            r"(?:cannot find|unable to find library|library not found for) -l(?P<name>[\w+.:-]*[\w+])"
+            r"|library '(?P<name_2>[\w+.-]+)' not found",
             says=NO_LIBRARY,
         ),
         Rule(
             "relocation r_",
+            r"(?:(?<![\w+.-])(?P<name>[\w+.-]++)(?<=\.a)\([^()]*\): )?"
             r"relocation (?P<code>R_\w+) against .{0,600}?can ?not be used when making an? (?P<kind>shared|PIE) object",
-            says="relocation {code} can not be used when making a {kind} object; recompile with -fPIC",
+            says="{name} relocation can not be used when making a {kind} object; recompile with -fPIC",
         ),
         follow_on(
             "error adding symbols|could not read symbols|final link failed",
             r"(?:error adding|could not read) symbols: (?:Bad value|DSO)|final link failed: (?:[Bb]ad value|[Nn]onrep)",
         ),
-        wrapper("ld returned|linker command failed", r"(?P<what>ld returned \d+ exit status|linker command failed)"),
+        wrapper(
+            "ld returned|linker command failed|lto-wrapper failed",
+            r"(?P<what>ld returned \d+ exit status|linker command failed|lto-wrapper failed)",
+        ),
         wrapper(
             "not found for arch|duplicate symbol", r"symbol\(s\) not found for architecture|\d+ duplicate symbols?"
         ),

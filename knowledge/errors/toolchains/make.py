@@ -19,6 +19,13 @@ TOOLCHAIN = Toolchain(
             role="wrapper",
             score=0.9,
         ),
+        Rule(
+            "] error |*** error code",
+            r"^(?:\S*\] Error \d+|\*\*\* Error code \d+)$",  # cut off at the start, or BSD's
+            says="make Error",
+            role="wrapper",
+            score=0.9,
+        ),
         Rule(": *** ", r"(?:make(?:\.exe)?(?:\[\d+\])?|(?:[Mm]akefile\S*|\.mk|\.make):\d+): \*\*\* (?P<what>.+)"),
         Rule("ninja: error|ninja: fatal", r"ninja: (?:error|fatal): (?P<what>.+)", tool="ninja"),
         Rule(

@@ -6,7 +6,7 @@ from knowledge.errors.labels import ERROR_WORDS
 from knowledge.errors.names import file_name
 from knowledge.errors.paste import Paste
 from knowledge.errors.patterns import compiled
-from knowledge.errors.rules import Finding, Rule, Toolchain, wrapper
+from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 from knowledge.errors.symbols import qualified_name
 from knowledge.errors.toolchains.linkers import DUPLICATE, NO_LIBRARY, UNDEFINED
 
@@ -83,7 +83,8 @@ def _coded(finding: Finding, match: re.Match[str], paste: Paste) -> None:
 def _symbol(said: str) -> str:
     """The symbol comes first in every language: quoted if it is C++, else the first word that no language has."""
     match = compiled(
-        r"\"([^\"]+)\"|external symbol (\S+)|^(\S+) already|(?<!\S)([\w?@$]*(?:[_@\d]|[a-z][A-Z])[\w?@$]*)"
+        r"\"([^\"]+)\"|'([^']*::[^']*)'|external symbol ((?:public|protected|private): .+|[^\s\"']+)"
+        r"|^(\S+) already|(?<!\S)([\w?@$]*(?:[_@\d]|[a-z][A-Z])[\w?@$]*)"
     ).search(said)
     return qualified_name(next(filter(None, match.groups()))).removeprefix("_") if match else ""
 
@@ -96,6 +97,7 @@ def _bare_symbol(finding: Finding, match: re.Match[str], _: Paste) -> None:
 TOOLCHAIN = Toolchain(
     "msvc",
     lines=[
+        harmless("the pdb file", r"Cannot find or open the PDB file"),
         Rule(
             f"{ERROR_WORDS}|Ошибка|warning|avertissement|warnung",
             rf"[ \t](?=[A-Z]{{1,6}}\d)(?i:{_AFTER_A_LEVEL}){_CODE}\s*:?\s*(?P<what>.*)",
@@ -118,7 +120,8 @@ TOOLCHAIN = Toolchain(
     phrases=[
         wrapper(
             "-- failed|build failed|= build: |= rebuild all: |error(s)",
-            r"^Done [Bb]uilding [Pp]roject.*FAILED|^Build FAILED|^=+ (?:Build|Rebuild All): .* [1-9]\d* failed|^[1-9]\d* Error\(s\)",
+            r"^Done [Bb]uilding [Pp]roject.*FAILED|^Build FAILED|^=+ (?:Build|Rebuild All): .* [1-9]\d* failed"
+            r"|^[1-9]\d* Error\(s\)",
             weight=-0.05,
             tool="msbuild",
         ),

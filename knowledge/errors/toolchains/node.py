@@ -8,7 +8,8 @@ from knowledge.errors.rules import Finding, Rule, Toolchain, continued_by, harml
 
 _NPM_DETAIL = (
     r"(?:code|errno|syscall|path|argv|node|npm|cwd|System|Linux|Darwin|Windows_NT|command|Exit status|Failed at|This is"
-    r"|A complete log|Make sure|If you|not with|Tell the|You can|Or if|There is|Please include|signal|not ok|stack +at)\b|\S*$"
+    r"|A complete log|Make sure|If you|not with|Tell the|You can|Or if|There is|Please include|signal|not ok"
+    r"|stack +at)\b|\S*$"
 )
 
 
@@ -17,6 +18,8 @@ def _npm(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     said = match["what"].strip()
     if compiled(_NPM_DETAIL).match(said) or paste.raw[finding.at].partition(match["label"])[2].startswith("   "):
         finding.score = 0
+    elif compiled(r"\S+@\S+ \S+: `").match(said):
+        finding.role = "wrapper"  # the script that failed
     elif code := paste.find(compiled(r"npm (?:ERR!|error) code (E\w+)"), finding.at, -5):
         finding.code, finding.first = code[1][1], code[0]
         if compiled(r"ERESOLVE|E40\d|ETARGET|ENOENT|EACCES").match(finding.code):
@@ -32,6 +35,7 @@ def _plain_error(finding: Finding, _: re.Match[str], paste: Paste) -> None:
 
 TOOLCHAIN = Toolchain(
     "node",
+    imitated=True,
     lines=[
         Rule(
             "error ts|: ts1|: ts2|: ts7",

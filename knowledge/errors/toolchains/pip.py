@@ -13,7 +13,8 @@ TOOLCHAIN = Toolchain(
     phrases=[
         Rule(
             "satisfies the requirement|no matching distribution",
-            r"(?:Could not find a version that satisfies the requirement|No matching distribution found for) (?P<name>[\w.-]+)",
+            r"(?:Could not find a version that satisfies the requirement"
+            r"|No matching distribution found for) (?P<name>[\w.-]+)",
             says="No matching distribution found for {name}",
         ),
         Rule("externally-managed-environment", r"(?P<what>externally-managed-environment)$"),
@@ -21,14 +22,20 @@ TOOLCHAIN = Toolchain(
         Rule("not a supported wheel", r"(?P<what>is not a supported wheel on this platform)"),
         wrapper(
             "building wheel for|failed to build|could not build wheels",
-            r"(?:Failed building wheel for|^Failed to build(?: installable wheels for some pyproject.toml based projects)?|Could not build wheels for) [(`]?(?P<name>[\w.-]+)(?:[,)`]|$| which)",
+            r"(?:Failed building wheel for"
+            r"|^Failed to build(?: installable wheels for some pyproject.toml based projects)?"
+            r"|Could not build wheels for) [(`]?(?P<name>[\w.-]+)(?:[,)`]|$| which)",
             weight=0.03,
         ),
         wrapper(
-            "subprocess-exited|did not run successfully|metadata-generation|errored out|install-failure|... error|wheel-build|generating package metadata|status 'error'",
-            r"(?P<what>subprocess-exited-with-error|did not run successfully|metadata-generation-failed|legacy-install-failure"
-            r"|failed-wheel-build\S*|Command errored out|\.\.\. error$|error while generating package metadata|finished with status 'error')",
+            "subprocess-exited|did not run successfully|metadata-generation|errored out|install-failure|... error"
+            "|wheel-build|generating package metadata|status 'error'",
+            r"(?P<what>subprocess-exited-with-error|did not run successfully|metadata-generation-failed"
+            r"|legacy-install-failure"
+            r"|failed-wheel-build\S*|Command errored out|\.\.\. error$|error while generating package metadata"
+            r"|finished with status 'error')",
         ),
+        wrapper("one or more wheels", r"Failed to build one or more wheels"),
         wrapper("failed with e", r"[Cc]ommand ['\"].*['\"] failed with (?:exit|error) (?:status|code) \d+"),
     ],
 )

@@ -14,6 +14,8 @@ _RAISED = r"(?:[A-Za-z_][\w<>]*\.)*(?P<code>[A-Za-z_]\w*)(?:: ?(?P<what>.*))?$"
 _EXCEPTION_NAME = (
     r"(?:Error|Exception|Exit|Interrupt|Iteration|Warning|Failure|NotFound|Timeout|Expired|error|timeout)$"
 )
+# Carried over from a C++ library, whose own toolchain reads it better.
+_FROM_CPP = r"Check failed: |^(?:tvm|nnvm)\.\S+: |^TVMError:"
 _CHAINED = r"During handling of the above|The above exception was the direct"
 # Raised and caught in the normal course of things: what was raised while handling them matters more.
 _ROUTINE = {"KeyError", "StopIteration", "IndexError", "AttributeError", "Empty"}
@@ -27,6 +29,8 @@ def _traceback(finding: Finding, _: re.Match[str], paste: Paste) -> None:
         if compiled(_FRAME).match(line):
             frame = place
             continue
+        if compiled(_FROM_CPP).search(line) and not line.startswith("raise "):
+            break
         raised = compiled(_RAISED).match(line)
         is_past_source = place - frame > 1 and raised and raised["what"] and line[0] != " "
         if raised and (compiled(_EXCEPTION_NAME).search(raised["code"]) or (is_past_source and _is_class(line))):
@@ -50,6 +54,8 @@ def _exception(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     ):
         finding.score = 0
         return
+    if finding.code == "Exception" and compiled(r"\w+::\S+$").match(finding.statement):
+        finding.tool, finding.score = "crash", 0.7  # a C++ program logs the type of what it throws, caught or not
     if compiled(r"\s*at \S").match(paste[finding.at + 1]):
         finding.tool = "node"
         finding.last = paste.run_end(finding.at, compiled(r"\s*at \S.*[\d)]$"), 100)
@@ -59,7 +65,9 @@ def _exception(finding: Finding, match: re.Match[str], paste: Paste) -> None:
 def _complete(finding: Finding, paste: Paste) -> None:
     """Deal with a message that is only a heading, or that holds another traceback."""
     said = finding.statement.strip()
-    if compiled(r"Traceback \(most|.{0,30}CFunc Error").match(said) or (
+    if (finding.code or "").endswith("ExceptionGroup"):
+        finding.role = "wrapper"
+    elif compiled(r"Traceback \(most|.{0,30}CFunc Error").match(said) or (
         not said and compiled(r"Traceback|--").match(paste[finding.at + 1].strip())
     ):
         finding.role, finding.statement = "wrapper", ""
@@ -67,8 +75,10 @@ def _complete(finding: Finding, paste: Paste) -> None:
         below = paste.next_filled(finding.at, 2 if said else 1)
         line = without_labels(paste[below]) if below else ""
         if below and paste[finding.at].endswith(":") and " " in line and not is_personal(line):
-            if compiled(r"(?i)error|check failed|File \"|^\W").search(line):
-                finding.weight -= 0.1  # read on its own, the line below says more
+            if compiled(r"(?i)error ?:|check failed").search(paste[below]):
+                finding.role = "follow-on"  # read on its own, the line below says more
+            elif compiled(r"(?i)error|File \"|^\W").search(line):
+                finding.weight -= 0.1
             else:
                 finding.statement, finding.last = f"{said} {line}", below
 
@@ -93,7 +103,8 @@ TOOLCHAIN = Toolchain(
         harmless("above exception", _CHAINED),
         Rule(
             "error|exception|notfound",
-            r"(?<![\w/\\$-])(?P<code>[A-Z]\w{0,60}(?:Error|Exception|NotFound)|(?<![^.\]] )Exception|(?<=[a-z]\.)\w{0,8}error)"
+            r"(?<![\w/\\$-])(?P<code>[A-Z]\w{0,60}(?:Error|Exception|NotFound)|(?<![^.\]] )Exception"
+            r"|(?<=[a-z]\.)\w{0,8}error)"
             r": ?(?!:)(?P<what>.*)",
             score=0.9,
             refine=_exception,
@@ -105,12 +116,14 @@ TOOLCHAIN = Toolchain(
         Rule("no module named", r"No module named ['\"]?(?P<name>[\w.]*\w)", says="No module named {name}"),
         Rule(
             "cannot import name",
-            r"cannot import name ['\"]?(?P<name>\w+)['\"]?(?: from (?:partially initialized module )?'(?P<name2>[\w.]+)')?",
+            r"cannot import name ['\"]?(?P<name>\w+)['\"]?"
+            r"(?: from (?:partially initialized module )?'(?P<name2>[\w.]+)')?",
             says="cannot import name {name} {name2}",
         ),
         Rule(
             "has no attribute",
-            r"(?P<what>(?:module |type object )?'[\w.]{1,100}' (?:object )?has no attribute '(?P<name>\w+)'|\w{1,60} has no attribute named '(?P<name_2>\w+)')",
+            r"(?P<what>(?:module |type object )?'[\w.]{1,100}' +(?:object )?has no attribute '(?P<name>\w+)'"
+            r"|\w{1,60} has no attribute named '(?P<name_2>\w+)')",
         ),
         Rule("is not defined", r"(?P<what>name '(?P<name>\w+)' is not defined)"),
         Rule("codec can", r"(?P<what>'[\w-]{1,20}' codec can't (?:en|de)code)"),

@@ -4,7 +4,7 @@ import re
 
 from knowledge.errors.paste import Paste
 from knowledge.errors.patterns import compiled
-from knowledge.errors.rules import Finding, Rule, Toolchain, wrapper
+from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 
 _EXCERPT = r"\s*(?:--> |::: |\d* *[|+~-](?: |$)|= (?:help|note): (?!.*(?:ld|error):)|\.\.\.$)|(?:help|note): "
 
@@ -14,10 +14,10 @@ def _diagnostic(finding: Finding, _: re.Match[str], paste: Paste) -> None:
 
 
 def _uncoded(finding: Finding, match: re.Match[str], paste: Paste) -> None:
-    """Many tools begin a line with `error:`. Only the arrow below tells that it is rustc."""
-    if compiled(r"\s*--> \S+:\d").match(paste[finding.at + 1]):
+    """Many tools begin a line with `error:`. Only the arrow below tells that it is rustc, or TVMScript."""
+    if arrow := compiled(r"\s*--> (\S+?):\d").match(paste[finding.at + 1]):
         _diagnostic(finding, match, paste)
-        finding.score = 0.95
+        finding.score, finding.tool = 0.95, "tvm" if arrow[1].endswith((".py", ">")) else "rustc"
     else:
         finding.tool = "general"
     if match["level"] == "warning":
@@ -26,18 +26,21 @@ def _uncoded(finding: Finding, match: re.Match[str], paste: Paste) -> None:
 
 def _panic(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     """Since Rust 1.73 the message stands on the next line."""
-    if not match["what"] and paste[finding.at + 1]:
+    if not (match["what"] or match["what_2"]) and paste[finding.at + 1]:
         finding.point_at(finding.at + 1, paste[finding.at + 1].strip())
 
 
 TOOLCHAIN = Toolchain(
     "rustc",
+    imitated=True,
     lines=[
+        harmless("rustc --explain|detailed explanations", r"try `rustc --explain|^Some errors have detailed expl"),
         Rule("error[e", r"error\[(?P<code>E\d{4})\]: (?P<what>.+)", refine=_diagnostic),
         Rule("\nerror: |\nwarning: ", r"^(?P<level>error|warning): (?P<what>.+)", score=0.82, refine=_uncoded),
         Rule(
             "panicked at",
-            r"thread '[^']*'(?: \(\d+\))? panicked at (?:'(?P<what>.*?)(?:', \S+:\d+.*)?$|\S+:$|\S+:\d+: (?P<what_2>.+))",
+            r"thread '[^']*'(?: \(\d+\))? panicked at (?:'(?P<what>.*?)(?:', \S+:\d+.*)?$|\S+:$"
+            r"|\S+:\d+: (?P<what_2>.+))",
             tool="rust",
             refine=_panic,
         ),
@@ -55,7 +58,8 @@ TOOLCHAIN = Toolchain(
         ),
         wrapper(
             "custom build command|linking with `|exit successfully",
-            r"failed to run custom build command for `(?P<name>[\w-]+)|linking with `[^`]+` failed|process didn't exit successfully",
+            r"failed to run custom build command for `(?P<name>[\w-]+)|linking with `[^`]+` failed"
+            r"|process didn't exit successfully",
             weight=0.03,
             tool="cargo",
         ),

@@ -6,6 +6,7 @@ _NO_COMMAND = "{name}: command not found"
 
 TOOLCHAIN = Toolchain(
     "shell",
+    imitated=True,
     lines=[
         harmless(
             "debconf: |update-alternatives: |dpkg-preconfigure",
@@ -31,7 +32,8 @@ TOOLCHAIN = Toolchain(
         ),
         Rule(
             "no space left|cannot allocate memory|memory exhausted|too many open files",
-            r"(?P<what>No space left on device|Cannot allocate memory|virtual memory exhausted|Too many open files)",
+            r"(?P<what>No space left on device|Cannot allocate memory(?! [a-z])|virtual memory exhausted"
+            r"|Too many open files)",
             score=0.9,
         ),
         Rule(

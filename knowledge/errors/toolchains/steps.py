@@ -7,7 +7,7 @@ from knowledge.errors.paste import Paste
 from knowledge.errors.patterns import compiled
 from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 
-_STEP_START = r"(?:\S+Z )?(?:\$ |##\[group\]Run |##\[section\]Starting|\[Pipeline\] sh)"
+_STEP_START = r"\$ |\s*(?:##\[group\]Run |##\[section\]Starting|\[Pipeline\] sh)"
 _BOOKKEEPING = r"travis_|##\[|::(?:end)?group|(?:Done|Finished|Took|real|user|sys|info)\b"
 _LINT = r"(?:[A-Z]:)?[^\s:]+\.\w+:\d+(?::\d+)?:? +(?P<what>\S+ .+)"
 _OUTSIDE_LOSS = 0.5
@@ -36,7 +36,9 @@ def _step_start(paste: Paste, previous_end: int, end: int) -> int:
     step_start = compiled(_STEP_START)
     for place in range(end - 1, previous_end, -1):
         line = paste.raw[place]
-        if "travis_time:start" in line or (("$ " in line or "[" in line) and step_start.match(line)):
+        if "travis_time:start" in line or (
+            ("$ " in line or "#[" in line or "[Pipe" in line) and step_start.match(paste[place])
+        ):
             return place
     return previous_end + 1
 
@@ -88,10 +90,12 @@ TOOLCHAIN = Toolchain(
             tool="general",
         ),
         wrapper(
-            "build failed|command failed|task failed|job failed|script failed|compilation failed|make failed|has failed",
+            "build failed|command failed|task failed|job failed|script failed|compilation failed|make failed"
+            "|has failed",
             r"(?i)^\W{0,8}(?:the )?(?:\w+ )?(?:build|command|task|job|script|compilation|make) (?:has )?failed\W*$",
             tool="general",
         ),
+        wrapper("standard error:", r"standard error:$", tool="general"),
         wrapper(
             "exit code|exit status|exited with|error code|return code|with status",
             r"(?:[Ee]xited|[Ff]ailed|finished|returned|completed) with (?:non-zero )?(?:exit |error |return )?"

@@ -19,7 +19,8 @@ TOOLCHAIN = Toolchain(
         Rule(" in scope", r"(?P<what>cannot find (?:type )?'(?P<name>\w+)' in scope)"),
         wrapper(
             "failed **|nonzero exit code|build commands failed|testing failed|fatalerror",
-            r"(?:BUILD|TEST|ARCHIVE) FAILED \*\*|failed with a nonzero exit code|following build commands failed|^Testing failed:|^fatalError$",
+            r"(?:BUILD|TEST|ARCHIVE) FAILED \*\*|failed with a nonzero exit code|following build commands failed"
+            r"|^Testing failed:|^fatalError$",
             tool="xcode",
         ),
     ],

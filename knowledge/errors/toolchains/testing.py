@@ -8,7 +8,10 @@ from knowledge.errors.patterns import compiled
 from knowledge.errors.prose import is_prose
 from knowledge.errors.rules import Finding, Refine, Rule, Toolchain, harmless, wrapper
 
-_REASON = r"(?:Error|Exception|Failure)\b(?!/)|(?i:^\W*(?:expect|assert|failed|timeout))|\*\* \(|did not|was not|should (?:be|have|equal)"
+_REASON = (
+    r"(?:Error|Exception|Failure)\b(?!/)|(?i:^\W*(?:expect|assert|failed|timeout))|\*\* \(|did not|was not"
+    r"|should (?:be|have|equal)"
+)
 _NEXT_TEST = r"^\s*(?:\d+\) |g?make\b|● |FAIL|ERROR: |\[ +(?:RUN|FAILED|OK) +\]|(?:not )?ok \d|[✓✔✗✖] )"
 
 
@@ -122,7 +125,8 @@ TOOLCHAIN = Toolchain(
         ),
         _test(
             " failed|[fail]| fail| error|\tfail",
-            r"^(?!.*\b(?:BUILD|Build|TEST|Task|Building|building)\b)(?P<name>\S.{2,400}?)(?:[ .]\[?FAIL(?:ED)?\]?|(?:\.\.\.|  ) ?ERROR)(?: +\[ *\d+%\])?$",
+            r"^(?!.*\b(?:BUILD|Build|TEST|Task|Building|building)\b)(?P<name>\S.{2,400}?)(?:[ .]\[?FAIL(?:ED)?\]?"
+            r"|(?:\.\.\.|  ) ?ERROR)(?: +\[ *\d+%\])?$",
             "test",
             2,
         ),
@@ -131,8 +135,10 @@ TOOLCHAIN = Toolchain(
         Rule("failed asserting", r"(?P<what>Failed asserting that .+)", tool="phpunit"),
         wrapper(
             "failed|failure|failing",
-            r"(?i)^\W*(?:(?:tests?(?: suites)?:? *)?(?:\d+ [a-z]+[,;] )*[1-9]\d* (?:tests? |specs? )?(?:failed|failures?|failing)\b"
-            r"|(?:some )?tests? failed\W*$|failures?[:!]+$|failed tests?:$|FAILED \((?:failures|errors)=|the following tests failed)|^Tests: \d+, Assertions",
+            r"(?i)^\W*(?:(?:tests?(?: suites)?:? *)?(?:\d+ [a-z]+[,;] )*[1-9]\d* (?:tests? |specs? )?(?:failed"
+            r"|failures?|failing)\b"
+            r"|(?:some )?tests? failed\W*$|failures?[:!]+$|failed tests?:$|FAILED \((?:failures|errors)="
+            r"|the following tests failed)|^Tests: \d+, Assertions",
         ),
     ],
 )

@@ -8,6 +8,7 @@ from knowledge.errors.prose import is_personal
 from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 
 _FRAME = r"\s*(?:\[bt\] \(\d+\)|Stack trace(?::| returned)|\d+: (?:0x|_Z|\S+::|TVM|\w+ \S*::)|at \S+:\d+$)"
+_SCRIPT_EXCERPT = r"\s*(?:--> |\d* *\|)"
 _SOURCE = r"(?:\[[\d:]+\] )?\S+\.(?:cc|h|cpp|cu|mm):\d+: "
 _CHECK = r"Check failed: (?P<condition>.*)"
 _VALUES = r"\s*\([^()]{0,80}(?:\([^()]{0,80}\)[^()]{0,80})? vs\. [^()]{0,80}(?:\([^()]{0,80}\))?\)"
@@ -20,34 +21,30 @@ def _check(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     if compiled(r"(?:false|0)\s*:?\s*(?:$|\[[\d:]+\]|\S+:\d+:$)").match(said):
         finding.role = "wrapper"
     finding.statement = f"Check failed: {said}"
+    if raised := compiled(r"\b[A-Z]\w+Error(?=: )").search(match.string, 0, match.start()):
+        finding.code = raised[0]
     finding.last = paste.run_end(finding.at, compiled(_FRAME), 80)
     finding.first = paste.run_end(
         finding.at, compiled(r"\s*(?:-{5,}|-- *$|An (?:internal )?(?:error|invariant)|For more info)"), -5
     )
-    if not paste.find(compiled(r"(?i)tvm|\[bt\]"), finding.at + 12, -24) and "tvm" not in match.string.lower():
+    if not paste.find(compiled(r"(?i)(?:t|nn)vm|\[bt\]"), min(finding.at + 12, len(paste)), -24):
         finding.tool = "tvm" if finding.first < finding.at or "InternalError" in match.string else "check"
 
 
 def _raised(finding: Finding, _: re.Match[str], paste: Paste) -> None:
-    said = compiled(rf"^(?:\w+Error: |{_SOURCE})+").sub("", finding.statement + " ").strip()
+    said = compiled(rf"^\s*(?:\w+Error: |{_SOURCE})+").sub("", finding.statement + " ").strip()
     finding.statement = said
     if not said or compiled(r"Traceback \(most|TVMCall CFunc Error").match(said):
         finding.role, finding.statement = "wrapper", ""
-    finding.last = paste.run_end(finding.at, compiled(_FRAME), 80)
-
-
-def _script_diagnostic(finding: Finding, _: re.Match[str], paste: Paste) -> None:
-    """TVMScript prints its message above an arrow to the Python source."""
-    above = paste.find(compiled(r"^\s*error: (.+)"), finding.at, -3)
-    finding.last = paste.run_end(finding.at, compiled(r"\s*\d* *\|"), 20)
-    finding.score = 0
-    if above:
-        finding.at, finding.first, finding.statement, finding.score = above[0], above[0], above[1][1], 0.97
+    finding.last = paste.run_end(finding.at, compiled(rf"{_FRAME}|{_SCRIPT_EXCERPT}"), 80)
 
 
 def _in_ir(finding: Finding, match: re.Match[str], _: Paste) -> None:
     if not is_personal(match.string):
         finding.quote = match.string[match.start() :]
+    if call := compiled(r"(?<![\w.])([a-z][\w.]*+)\(%").search(match.string, 0, match.start()):
+        finding.names = (call[1],)
+        finding.statement += f" in {call[1]}"
 
 
 def _mark_masking_errors(findings: list[Finding], paste: Paste) -> None:
@@ -68,7 +65,8 @@ TOOLCHAIN = Toolchain(
         harmless("[bt] (|tvm::|tvmfunccall", r"^(?:\[bt\] \(\d+\)|\d+: )(?!.*Check failed)"),
         harmless(
             "execution of tvm|errors.html|invariant was violated",
-            r"An error occurred during the execution of TVM\.?$|please see: \S+errors\.html$|internal invariant was violated during the execution of TVM",
+            r"An error occurred during the execution of TVM\.?$|please see: \S+errors\.html$"
+            r"|internal invariant was violated during the execution of TVM",
         ),
         Rule(
             "conflicts",
@@ -81,15 +79,16 @@ TOOLCHAIN = Toolchain(
         Rule("unable to unify", r"unable to unify: .+", says="unable to unify tensor types", score=0.96, refine=_in_ir),
         Rule(
             "tvmerror|tvm.error.|nnvmerror|internalerror|diagnosticerror|opnotimplemented|scheduleerror",
-            r"(?:\btvm\.error\.(?P<code>\w+)|\b(?P<code_2>TVMError|NNVMError|OpNotImplemented|ScheduleError)):(?P<what>.*)",
+            r"(?:\btvm\.error\.(?P<code>\w+)"
+            r"|\b(?P<code_2>TVMError|NNVMError|OpNotImplemented|ScheduleError)):(?P<what>.*)",
             refine=_raised,
         ),
-        Rule("\n--> ", r"^--> (?:\S+\.py|<\w+>):\d+:\d+$", refine=_script_diagnostic),
     ],
     phrases=[
         Rule(
             "not supported for frontend|supported in frontend|operators are not",
-            r"(?P<what>(?:The following operators are not (?:supported|implemented)[\w ]*|Operator (?P<name>\S+) is not supported)\b.*)",
+            r"(?P<what>(?:The following operators are not (?:supported|implemented)[\w ]*"
+            r"|Operator (?P<name>\S+) is not supported)\b.*)",
         ),
         Rule(
             "relay type checker",

@@ -8,6 +8,7 @@ from knowledge.errors.patterns import compiled
 from knowledge.errors.rules import Finding, Rule, Toolchain
 
 _OBJECT = r"\w+ ?\((?:0x)?[0-9A-Fa-f]{6,16}\): "
+_ITK_ERROR = rf"(?:(?:itk::ERROR|ITK ERROR): +)+(?:{_OBJECT})?(?P<what>.+)"
 
 
 def _located(finding: Finding, match: re.Match[str], paste: Paste) -> None:
@@ -25,9 +26,12 @@ TOOLCHAIN = Toolchain(
         Rule(", line ", r"(?P<level>ERROR|Warning): In .{1,400}?, line \d+(?P<what>.*)", score=0.85, refine=_located),
         Rule(
             "itk::error|itk error",
-            rf"(?:itk::ERROR|ITK ERROR): (?:ITK ERROR: )?(?:{_OBJECT})?(?P<what>.+)",
+            _ITK_ERROR,
             score=0.92,
             tool="itk",
         ),
+    ],
+    phrases=[
+        Rule("itk::error|itk error", _ITK_ERROR, score=0),
     ],
 )
