@@ -3,7 +3,7 @@
     python -m benchmarks.fault_run [--kills 100] [--small-disk FOLDER]
 
 Each command runs in a process of its own and gets SIGKILL at a random moment. This process plays the running bot,
-but leaves all index writing to them. A full disk is a random limit on file size, and with --small-disk also a real
+but leaves all index writing to them. A full disk is a limit on file size, and with --small-disk also a real
 one: FOLDER is an empty file system of about 30 MB, which is then filled.
 """
 
@@ -169,11 +169,12 @@ class FaultRun(logging.Handler):
                 return
         self.counts[f"kills of {command}"] += 1
 
-    def fill_disk(self, command: str, small_disk: Path | None) -> None:
-        arguments, room = self.prepare(command), int(2 ** self.chance.uniform(12, 19))
+    def fill_disk(self, command: str, small_disk: Path | None, room: int) -> None:
+        arguments = self.prepare(command)
         self.disk_is_full = True
         if small_disk:
-            (small_disk / "ballast").write_bytes(bytes(max(0, shutil.disk_usage(small_disk).free - room)))
+            with suppress(OSError):  # A vote may take the last of the room first.
+                (small_disk / "ballast").write_bytes(bytes(max(0, shutil.disk_usage(small_disk).free - room)))
             outcome = self.run(arguments)
             (small_disk / "ballast").unlink()
         else:
@@ -195,7 +196,8 @@ class FaultRun(logging.Handler):
                     self.inspect(bot, [self.chance.choice(steady)])
                 for disk in (None, small_disk) if small_disk else (None,):
                     for turn in range(full_disks):
-                        self.fill_disk(COMMANDS[turn % 3], disk)
+                        room = int(4096 * 1024 ** (turn / full_disks))  # 4 kB to 4 MB, so each stage runs out
+                        self.fill_disk(COMMANDS[turn % 3], disk, room)
                         self.inspect(bot, [self.chance.choice(steady)])
                 for command in ("import", "sync"):  # No rebuild, which would hide what the kills left behind.
                     self.run(self.prepare(command, 0))
@@ -227,7 +229,7 @@ def measure(scratch: Path, kills: int, full_disks: int, small_disk: Path | None 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--kills", type=int, default=100)
-    parser.add_argument("--full-disks", type=int, default=15, help="how many commands run out of room")
+    parser.add_argument("--full-disks", type=int, default=30, help="how many commands run out of room")
     parser.add_argument("--small-disk", type=Path, metavar="FOLDER")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()

@@ -1,19 +1,13 @@
 """Which chat front ends the environment asks for. A platform's library is imported only when it is one of them."""
 
-import os
-
 from bot.answering import Answerer
+from bot.discord.token import token_from_environment as discord_token
 from bot.frontend import FrontEnd
 from bot.slack.tokens import SlackTokens
 
 HOW_TO_CONNECT = (
     "To run the bots, set DISCORD_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN. `seenit init` shows how to get them."
 )
-
-
-def discord_token() -> str | None:
-    # Docker's --env-file keeps quotes, and a file saved on Windows leaves a carriage return.
-    return os.environ.get("DISCORD_TOKEN", "").strip().strip("\"'") or None
 
 
 def chat_fronts(answerer: Answerer) -> tuple[FrontEnd | None, list[FrontEnd]]:

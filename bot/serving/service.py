@@ -84,10 +84,11 @@ async def _run_until_signal(service: Service) -> None:
     signals = (signal.SIGINT, signal.SIGTERM)
 
     def begin_stop() -> None:
+        for number in signals:
+            # Not the default action, which a container's first process is spared.
+            signal.signal(number, lambda second, _: os._exit(128 + second))
         log.info("Stopping when the replies under way are out. A second signal ends it at once.")
         stop.set()
-        for number in signals:
-            signal.signal(number, signal.SIG_DFL)
         # A thread that hangs would keep the process alive, whatever the event loop does.
         watchdog = threading.Timer(STOP_SECONDS, _give_up)
         watchdog.daemon = True

@@ -1,7 +1,7 @@
 """The past threads of the chat channels that the bot learns from."""
 
 from bot.archive import Archive
-from bot.serving.fronts import discord_token
+from bot.discord.token import token_from_environment as discord_token
 from bot.slack.tokens import SlackTokens
 from bot.summary import ImportSummary
 from bot.sync.running import alone_on

@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from bot.archive import Archive
+from bot.serving.supervisor import rest
 from bot.summary import ImportSummary
 from bot.sync.chats import platforms_with_history, sync_chat
 from bot.sync.running import sync_source
@@ -46,13 +47,12 @@ class SyncTimer:
         self.connected = True
         try:
             while not stop.is_set():
-                with suppress(BusyError):
+                with suppress(SeenitError):  # A store that cannot be read may recover. The index keeper logs it.
                     for source in await asyncio.to_thread(sources.all):
                         resting = source.url not in turns or turns[source.url].done()
                         if resting and (source.rereading or is_due(source.synced_at, self._every)):
                             turns[source.url] = asyncio.create_task(self._take_turn(source))
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(stop.wait(), min(_LOOK_SECONDS, self._every.total_seconds()))
+                await rest(stop, min(_LOOK_SECONDS, self._every.total_seconds()))
         finally:
             self.connected = False
             for turn in turns.values():

@@ -19,6 +19,7 @@ from bot.sync.running import new_client
 from knowledge.addresses import address_key
 from knowledge.problems import SeenitError
 from knowledge.sources.live import discourse
+from knowledge.sources.live.access import credential
 from knowledge.sources.live.model import Listed, SourceError
 from knowledge.sources.live.saving import save
 from knowledge.sources.live.syncing import read_thread
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 1 << 20
 MAX_WAITING = 50
+_BODY_SECONDS = 10
 _DEADLINE_SECONDS = 15  # Discourse gives up after 20.
 
 _TopicId = Annotated[int, msgspec.Meta(gt=0, lt=1 << 62)]
@@ -67,10 +69,14 @@ class _Receiver:
         if not self._secret:
             return _reply(503, "Set DISCOURSE_WEBHOOK_SECRET to this webhook's secret, and restart seenit.")
         body = bytearray()
-        async for chunk in request.content.iter_any():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                return _reply(413, f"The body is over {MAX_BODY_BYTES >> 20} MB.")
+        try:
+            async with asyncio.timeout(_BODY_SECONDS):
+                async for chunk in request.content.iter_any():
+                    body += chunk
+                    if len(body) > MAX_BODY_BYTES:
+                        return _reply(413, f"The body is over {MAX_BODY_BYTES >> 20} MB.")
+        except (TimeoutError, ConnectionError, web.RequestPayloadError):
+            return _reply(408, "The body did not arrive whole. Send it again.")
         expected = "sha256=" + hmac.new(self._secret, body, "sha256").hexdigest()
         given = request.headers.get("X-Discourse-Event-Signature", "")
         if not hmac.compare_digest(given.encode(errors="replace"), expected.encode()):
@@ -125,5 +131,5 @@ class _Receiver:
 
 
 def routes(archive: Archive, environment: Mapping[str, str] = os.environ) -> list[web.RouteDef]:
-    receiver = _Receiver(archive, environment.get("DISCOURSE_WEBHOOK_SECRET", "").strip())
+    receiver = _Receiver(archive, credential(environment, "DISCOURSE_WEBHOOK_SECRET"))
     return [web.post("/webhooks/discourse", receiver.receive)]

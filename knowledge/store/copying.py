@@ -11,6 +11,8 @@ from knowledge.sqlite import DamagedError
 from knowledge.store import Store
 from knowledge.store.database import migrations
 from knowledge.store.forgotten import Forgotten
+from knowledge.store.questions import Questions
+from knowledge.store.solutions import Solutions
 from knowledge.threads import Thread
 
 _SCHEMA = """SELECT master.type, master.name, info.name FROM sqlite_master AS master
@@ -53,7 +55,8 @@ def prepare_copy(file: Path, name: str) -> Store:
 
 def take_over(store: Store, copy: Store) -> None:
     """Replaces the store's contents with the copy's in one transaction. What was forgotten since stays forgotten."""
-    _forget_in(copy, [digest for (digest,) in store.database.rows("SELECT digest FROM forgotten")])
+    if forgotten_since := _forgotten_by(store) - _forgotten_by(copy):
+        _forget_in(copy, forgotten_since)
 
     def give_up_when_busy(status: int, *_: int) -> None:
         if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
@@ -63,15 +66,25 @@ def take_over(store: Store, copy: Store) -> None:
         copy.database.connection.backup(store.database.connection, progress=give_up_when_busy)
 
 
-def _forget_in(copy: Store, digests: list[str]) -> None:
+def _forget_in(copy: Store, digests: set[str]) -> None:
     with copy.database.transaction() as connection:
-        if not connection.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", zip(digests)).rowcount:
-            return
-        forgotten = Forgotten(copy.database)
+        connection.executemany("INSERT INTO forgotten VALUES (?)", zip(digests))
+        forgotten, solutions = Forgotten(copy.database), Solutions(copy.database)
+        for digest in digests:  # Some are people's.
+            copy.votes.forget(digest)
+            solutions.forget(digest)
+            Questions(copy.database).forget(digest)
         for (key,) in copy.database.rows("SELECT key FROM threads WHERE NOT removed"):
             record = copy.database.value("SELECT record FROM threads WHERE key = ?", (key,))
             thread = msgspec.json.decode(record, type=Thread)
             if (remainder := forgotten.remainder(thread)) is None:
                 copy.threads.remove([key])
+                copy.threads.unmark(key)
+                copy.votes.forget_thread(key)
+                solutions.drop(key)
             elif remainder != thread:
                 connection.execute("UPDATE threads SET record = ? WHERE key = ?", (msgspec.json.encode(remainder), key))
+
+
+def _forgotten_by(store: Store) -> set[str]:
+    return {digest for (digest,) in store.database.rows("SELECT digest FROM forgotten")}

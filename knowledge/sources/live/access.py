@@ -38,7 +38,7 @@ def is_loopback(url: URL) -> bool:
         return url.host == "localhost"
 
 
-def _header_value(environment: Mapping[str, str], name: str) -> str:
+def credential(environment: Mapping[str, str], name: str) -> str:
     value = environment.get(name, "").strip().strip("\"'")  # Docker's --env-file keeps quotes.
     if not value.isprintable():
         raise SeenitError(f"{name} holds a line break or another control character. Set it again.")
@@ -58,12 +58,12 @@ class Access:
         usual_api = GITHUB_API if site == URL(GITHUB_SITE) else str(site / "api/v3")
         api = web_address(environment.get("GITHUB_API_URL") or usual_api, "GITHUB_API_URL")
         credentials = []
-        if token := _header_value(environment, "GITHUB_TOKEN") or _header_value(environment, "GH_TOKEN"):
+        if token := credential(environment, "GITHUB_TOKEN") or credential(environment, "GH_TOKEN"):
             credentials.append((api, {"Authorization": f"Bearer {token}"}))
-        if key := _header_value(environment, "DISCOURSE_API_KEY"):
+        if key := credential(environment, "DISCOURSE_API_KEY"):
             if not environment.get("DISCOURSE_URL"):
                 raise SeenitError("DISCOURSE_API_KEY is set. Also set DISCOURSE_URL to the forum that it belongs to.")
-            user = _header_value(environment, "DISCOURSE_API_USERNAME") or "system"
+            user = credential(environment, "DISCOURSE_API_USERNAME") or "system"
             forum = web_address(environment["DISCOURSE_URL"], "DISCOURSE_URL")
             credentials.append((forum, {"Api-Key": key, "Api-Username": user}))
         return cls(site, api, tuple(credentials), private_repositories)
