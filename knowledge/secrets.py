@@ -10,7 +10,8 @@ MASK = "[redacted]"
 _compiled = cache(re.compile)  # on first use, so that importing costs nothing
 
 _VALUE = r"""(?P<secret>(?<=")[^"\n]{1,4096}(?=")|(?<=')[^'\n]{1,4096}(?=')|[^\s"'`&<>]+)"""
-_OPENING = r"""["'“‘]?+"""
+_OPENING = r"""(?:["'“‘]|&quot;)?+"""
+_WORD_START = r"(?:(?<![A-Za-z0-9_-])|(?<=[\[\d]m)|(?<=\[K)|(?<=\\n))"  # also after a colour code or a written \n
 _KEY_WORDS = ("passw", "passphrase", "_pass", "pwd", "secret", "token", "key", "credential", "_auth")
 _KEY = (
     r"(?P<key>pass(?:word|wd|phrase)|_pass|_pwd|(?<=;)pwd|secret|token|credentials?|_auth"
@@ -19,7 +20,7 @@ _KEY = (
 # What follows "password:" in a prompt, an error or a type annotation.
 _NOT_A_SECRET = (
     r"(?i)(?:true|false|yes|no|on|off|none|null|nil|empty|str|string|int|required|optional|invalid|incorrect|wrong"
-    r"|error|failed|missing|redacted|\*+|x+|\.+)[.,;:)]?$|[$%{\[(/~\\=-]|[a-z]:[\\/]"
+    r"|error|failed|missing|redacted|\*+|x+|\.+)[.,;:)]?$|[$%{\[(~\\=-]|/[\w./-]*$|[a-z]:[\\/]"
 )
 _CODE = r"[A-Za-z_][\w.]*(?:[(\[]|::|->)|[A-Za-z_]+(?:\.[A-Za-z_]+)+[,;)]*$"
 
@@ -69,7 +70,7 @@ class _Kind(NamedTuple):
 
 
 def _token(cues: str, pattern: str, is_secret: Callable[[re.Match[str]], bool] = _always) -> _Kind:
-    return _Kind(tuple(cues.split()), rf"(?<![A-Za-z0-9_-])(?P<secret>{pattern})", is_secret)
+    return _Kind(tuple(cues.split()), rf"{_WORD_START}(?P<secret>{pattern})", is_secret)
 
 
 _KINDS = (
@@ -94,6 +95,13 @@ _KINDS = (
     _Kind(("cookie:",), r"(?i)cookie: (?P<secret>[\w.-]{1,64}=[^\r\n\"']{16,})"),
     _Kind(("sig=", "signature=", "key="), r"(?i)[?&;](?:sig|[\w-]{0,16}signature|key)=(?P<secret>[\w%+/=.-]{16,})"),
     _Kind(("curl ",), rf"\s(?:-u|--user)[ =]{_OPENING}[^\s:]{{1,64}}:(?P<secret>[^\s\"']+)", _is_given),
+    _Kind(
+        ("sshpass ", "docker login ", "mysql ", "mysqldump "),
+        rf"(?:sshpass|docker login|mysql(?:dump)?(?=[^\n]{{0,200}} -p\S))"
+        rf"(?: [^\n|;]{{1,200}}?)? -p ?{_OPENING}{_VALUE}",
+        _is_given,
+    ),
+    _Kind((" password ",), r"\blogin \S{1,200} password (?P<secret>\S+)\s*$", _is_option_secret),  # .netrc
     _Kind(("<password>",), r"<password>(?P<secret>[^<\n]{1,512})</", _is_given),
     _Kind(("-login",), rf"--[\w-]{{1,24}}-login[ =]{_OPENING}[^\s:]{{1,64}}:(?P<secret>[^\s\"']+)", _is_given),
     _Kind(
@@ -102,7 +110,9 @@ _KINDS = (
         _is_assigned_secret,
     ),
     _Kind(
-        ("-passw", "-token", "-key", "-secret"), rf"(?i)--[a-z-]{{0,24}}?{_KEY} {_OPENING}{_VALUE}", _is_option_secret
+        ("-passw", "–passw", "-token", "–token", "-key", "-secret"),
+        rf"(?i)(?:--|–)[a-z-]{{0,24}}?{_KEY} {_OPENING}{_VALUE}",
+        _is_option_secret,
     ),
 )
 _CUES = tuple(dict.fromkeys(cue for kind in _KINDS for cue in kind.cues))

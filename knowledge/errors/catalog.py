@@ -33,7 +33,8 @@ class Catalog:
         self.toolchains = chains = sorted(chains, key=lambda chain: (chain.imitated, chain.name))
         self._entries = [Entry(rule, chain) for chain in chains for rule in chain.lines]
         self._first_phrase = len(self._entries)
-        self._entries += [Entry(rule, chain) for chain in chains for rule in chain.phrases]
+        phrases = [Entry(rule, chain) for chain in chains for rule in chain.phrases]
+        self._entries += sorted(phrases, key=lambda entry: entry.rule.role == "wrapper")  # a cause beside one wins
         general_cues = list(dict.fromkeys(general.CUES.split("|")))
         self._general_cues = len(general_cues)
         users: dict[str, list[int]] = {cue: [] for cue in general_cues}

@@ -26,7 +26,7 @@ _SMALL_WORDS = frozenset(
 )
 _PLAIN_WORD = lazy(r"[(\"'*_]?[^\W\d_]+(?:['-][^\W\d_]+)*[.,:;!?)\"'*_]{0,3}")
 _MACHINE_START = lazy(
-    r"[$#%>] ?\S|//|/\*|--+ |\[ *\d|\S*[\\/]\S*:|\S+@\S+[:$]|File \"|Traceback |at \S+\(|In file incl"
+    r"[$#%>] ?\S|//|/\*|--+ |\[ *\d|[^\s\\/]*+[\\/]\S*:|[^\s@]++@\S+[:$]|File \"|Traceback |at \S+\(|In file incl"
     r"|CMake (?:Error|Warning)"
     r"|Call Stack|During handling of|The above exception|[\w.]+(?:Error|Exception):|g?make(?:\[\d+\])?:|Scanning dep"
     r"|[a-z][\w.+-]*: (?:error|fatal|warning|cannot)"
@@ -49,6 +49,7 @@ _BOILERPLATE = lazy(
 )
 _COMMENT = lazy(r"<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->")
 _LINK = lazy(r"!?\[([^\[\]]{0,200})\]\([^\s()]{0,500}\)|https?://\S+")
+_START = 400  # characters in which a line shows that a tool printed it
 _HEADING = lazy(r"#{2,6} ")
 
 
@@ -104,7 +105,7 @@ def _own_words(raw: str) -> str:
         return ""
     if "](" in line or "://" in line:
         line = _LINK.sub(r"\1", line).strip()
-    if _MACHINE_START.match(line) or split_labels(line)[0].strip("-*•"):
+    if _MACHINE_START.match(line, 0, _START) or split_labels(line)[0].strip("-*•"):
         return ""
     words = line.split()
     plain = sum(word.isalpha() or _PLAIN_WORD.fullmatch(word) is not None for word in words)
@@ -112,7 +113,7 @@ def _own_words(raw: str) -> str:
         return ""
     if is_personal(line):
         return line
-    if _TOOL_SENTENCE.match(line):
+    if _TOOL_SENTENCE.match(line, 0, _START):
         return ""
     is_sentence = plain >= max(2, 0.75 * len(words)) and not raw.startswith(("  ", "\t")) and ": " not in line
     return line if is_sentence or is_prose(line) else ""

@@ -1,5 +1,6 @@
 """Finds the errors in a paste."""
 
+import re
 from collections import Counter
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from knowledge.errors.rules import Finding
 from knowledge.errors.scanner import Scan
 from knowledge.errors.signatures import normal_form
 from knowledge.problems import TooLargeError
-from knowledge.secrets import mask_secrets
+from knowledge.secrets import MASK, mask_secrets
 
 MAX_PASTE_BYTES = 20 * 1024 * 1024
 
@@ -37,7 +38,7 @@ def read_errors(text: str, limit: int = 10) -> list[FoundError]:
         repeats = counts.pop((finding.role, finding.statement), 0)
         if not repeats:
             continue
-        statement = mask_secrets(finding.statement)
+        statement = _without_secrets(finding.statement, layout.paste[finding.at])
         signature = _signature(finding, statement)
         if known := errors.get(signature):
             errors[signature] = replace(known, repeats=known.repeats + repeats)
@@ -63,6 +64,15 @@ def _check_size(text: str) -> None:
         raise TooLargeError(
             f"This text is over the limit of {MAX_PASTE_BYTES >> 20} MB. Send the part of the log where it first fails."
         )
+
+
+def _without_secrets(statement: str, line: str) -> str:
+    """A rule may have lifted a secret out of the words around it, which alone show that it is one."""
+    masked = mask_secrets(line)
+    if masked == line and statement in line:
+        return statement
+    hidden = set(re.findall(r"\w+", line)) - set(re.findall(r"\w+", masked))
+    return re.sub(r"\w+", lambda word: MASK if word[0] in hidden else word[0], mask_secrets(statement))
 
 
 def _signature(finding: Finding, statement: str) -> str:

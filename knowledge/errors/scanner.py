@@ -138,6 +138,9 @@ class Scan:
         for entry in catalog().candidates_for(finding.statement).phrases:
             if match := compiled(entry.rule.pattern).search(finding.statement):
                 rule, groups = entry.rule, _groups(match)
+                opening = finding.quote if finding.last > finding.at else None
+                if rule.role == "wrapper" and opening and match[0] not in opening:
+                    continue  # a long message that goes on to quote another tool
                 finding.statement = rule.says.format_map(groups) if rule.says else groups.get("what", finding.statement)
                 finding.names = _names(groups) or finding.names
                 finding.code = finding.code or groups.get("code") or None

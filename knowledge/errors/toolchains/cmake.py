@@ -8,11 +8,12 @@ from knowledge.errors.prose import is_personal
 from knowledge.errors.rules import Finding, Rule, Toolchain, follow_on, harmless, wrapper
 
 _NEXT_MESSAGE = (
-    r"\s*(?:CMake (?:Error|Warning|Deprecation)|-- |Call Stack|g?make(?:\[\d+\])?:|\[ *\d+%\]|Configuring incomplete"
+    r"\s*(?:CMake (?:Error|Warning|Deprecation|Generate step)|-- |Call Stack|g?make(?:\[\d+\])?:|\[ *\d+%\]|Configuring incomplete"
     r"|See also )"
 )
 _CALL_STACK = r"\s*Call Stack|\s*\S.{0,300}:\d+ \(\w+\)$"
 _PREDICATES = ("is not ", "could not ", "does not ")
+_NEXT_SENTENCE = r"(?<=\S{2}[.!]) (?=[A-Z]|\w+: )"
 _NO_PACKAGE = "Could NOT find {name}"
 
 
@@ -45,7 +46,7 @@ def _message(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     finding.last = paste.run_end(last, compiled(_CALL_STACK), 10)
     finding.statement = " ".join(f"{said} {paste.joined(start + bool(said), last)}".split())
     finding.at = start
-    finding.quote = compiled(r"(?<=\S{2}[.!]) (?=[A-Z])").split(finding.statement, 1)[0] if not said else None
+    finding.quote = compiled(_NEXT_SENTENCE).split(finding.statement, 1)[0] if not said else None
     if "set to NOTFOUND" in said and (variable := paste.find(compiled(r"^\s*(\w+)(?: \(ADVANCED\))?$"), heading, 4)):
         finding.statement += f" CMake files: {variable[1][1]}"
         finding.last = max(finding.last, variable[0])
@@ -55,11 +56,7 @@ def _is_unfinished(so_far: str, next_line: str) -> bool:
     """CMake sets a path or a name apart, in the middle of its sentence."""
     if so_far.endswith((".", "!")):
         return False
-    return (
-        so_far.endswith(":")
-        or so_far.count(" ") < 3
-        or next_line.startswith(("is not ", "could not ", "does not ", "Does not "))
-    )
+    return so_far.endswith(":") or so_far.count(" ") < 3 or next_line.lower().startswith(_PREDICATES)
 
 
 def _runs_on(line: str) -> bool:
@@ -91,7 +88,7 @@ TOOLCHAIN = Toolchain(
         harmless(
             "not found|failed|- no",
             r"^(?:-- )?(?:Looking for|Performing Test|Check(?:ing)? (?:for|if|size|whether)"
-            r"|Detecting) .* - (?:not found|[Ff]ailed|no)",
+            r"|Detecting) .* - (?:[Nn]ot found|[Ff]ailed|no)",
         ),
         Rule("-- could not find", r"^-- (?P<what>Could (?:NOT|not) find .*)", role="warning", score=0.4),
         Rule(
@@ -133,6 +130,6 @@ TOOLCHAIN = Toolchain(
             r"|Errors while running CTest",
         ),
         wrapper("tests failed out of", r"\d% tests passed, [1-9]\d* tests failed", tool="ctest"),
-        wrapper("command failed: |step failed with", r"^Command failed: \d+|\w+ step failed with exit code"),
+        wrapper("command failed: |step failed with", r"^Command failed: \d+|\b\w+ step failed with exit code"),
     ],
 )

@@ -45,7 +45,7 @@ TOOLCHAIN = Toolchain(
         harmless("backtrace stopped|no such file", r"^Backtrace stopped: |^\d+\s+\S+\.\w{1,3}: No such file"),
         Rule(
             "assertion ",
-            r"Assertion [`'\"](?P<condition>.+)['\"] failed",
+            r"Assertion [`'\"](?P<condition>.+)['\"`] failed",
             says="Assertion failed: {condition}",
             tool="assert",
         ),

@@ -16,7 +16,9 @@ _CARET = r"^[\s|]*~*\^[\^~\s]*$"
 _CONTEXT_ABOVE = (
     r"\s*(?:In file included from|from \S+:\d+[,:]|inlined from)|.{0,400}?: +(?:In |At |(?:recursively )?required )"
 )
-_CONTEXT_BELOW = r"\s*\d* +\+*\|(?: |$)|[\s|]*~*\^|.{0,400}?: note: |\s+(?:symbol|location|required|found|reason) *:"
+_CONTEXT_BELOW = (
+    r"\s*+(?:\d++ ++)?\+*+ *+\|(?: |$)|[\s|]*~*\^|.{0,400}?: note: |\s+(?:symbol|location|required|found|reason) *:"
+)
 _OTHER_COMPILERS = {
     "java": "javac", "swift": "swift", "hs": "ghc", "scala": "scalac", "kt": "kotlinc", "py": "mypy", "cu": "nvcc",
     "f": "gfortran", "f90": "gfortran", "m": "clang", "mm": "clang", "zig": "zig", "rs": "rustc", "ts": "tsc",

@@ -88,7 +88,7 @@ TOOLCHAIN = Toolchain(
             r"(?P<what>ld returned \d+ exit status|linker command failed|lto-wrapper failed)",
         ),
         wrapper(
-            "not found for arch|duplicate symbol", r"symbol\(s\) not found for architecture|\d+ duplicate symbols?"
+            "not found for arch|duplicate symbol", r"symbol\(s\) not found for architecture|\b\d+ duplicate symbols?"
         ),
     ],
 )

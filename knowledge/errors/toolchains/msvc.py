@@ -6,6 +6,7 @@ from knowledge.errors.labels import ERROR_WORDS
 from knowledge.errors.names import file_name
 from knowledge.errors.paste import Paste
 from knowledge.errors.patterns import compiled
+from knowledge.errors.prose import is_personal
 from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 from knowledge.errors.symbols import qualified_name
 from knowledge.errors.toolchains.linkers import DUPLICATE, NO_LIBRARY, UNDEFINED
@@ -53,7 +54,7 @@ _WRAPPERS = {
     "C2220",
 }
 _TOOLS = {"LNK": "link", "MSB": "msbuild", "CS": "csc", "NU": "nuget", "NETSDK": "msbuild", "U": "nmake"}
-_PROJECT = r"\s*\[[^\[\]]{1,400}proj\]?$|\t.*"
+_PROJECT = r" ?\[[^\[\]]{1,400}proj\]?$|\t.*|\|\w.*\|$"
 
 
 def _coded(finding: Finding, match: re.Match[str], paste: Paste) -> None:
@@ -80,6 +81,13 @@ def _coded(finding: Finding, match: re.Match[str], paste: Paste) -> None:
         finding.statement = _ENGLISH[code].format(*quoted)
 
 
+def _code_alone(finding: Finding, match: re.Match[str], paste: Paste) -> None:
+    if is_personal(finding.statement) or finding.statement.endswith("?"):
+        finding.score = 0  # talk about a code
+    else:
+        _coded(finding, match, paste)
+
+
 def _symbol(said: str) -> str:
     """The symbol comes first in every language: quoted if it is C++, else the first word that no language has."""
     match = compiled(
@@ -100,14 +108,14 @@ TOOLCHAIN = Toolchain(
         harmless("the pdb file", r"Cannot find or open the PDB file"),
         Rule(
             f"{ERROR_WORDS}|Ошибка|warning|avertissement|warnung",
-            rf"[ \t](?=[A-Z]{{1,6}}\d)(?i:{_AFTER_A_LEVEL}){_CODE}\s*:?\s*(?P<what>.*)",
+            rf"[ \t|](?=[A-Z]{{1,6}}\d)(?i:{_AFTER_A_LEVEL}){_CODE}\s*+[:|]?\s*(?P<what>.*)",
             refine=_coded,
         ),
         Rule(
             "lnk1|lnk2|msb3|msb4|msb6|msb8|\nc1|\nc2|\nc3",
             rf"(?:^|\b(?=LNK|MSB)){_CODE}(?: ?: *|\t| (?=[a-z'\"]{{3}}))(?P<what>.+)",
             score=0.85,
-            refine=_coded,
+            refine=_code_alone,
         ),
         Rule(
             "unresolved external symbol",

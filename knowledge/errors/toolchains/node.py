@@ -18,7 +18,7 @@ def _npm(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     said = match["what"].strip()
     if compiled(_NPM_DETAIL).match(said) or paste.raw[finding.at].partition(match["label"])[2].startswith("   "):
         finding.score = 0
-    elif compiled(r"\S+@\S+ \S+: `").match(said):
+    elif compiled(r"@?[^\s@]+@\S+ \S+: `").match(said):
         finding.role = "wrapper"  # the script that failed
     elif code := paste.find(compiled(r"npm (?:ERR!|error) code (E\w+)"), finding.at, -5):
         finding.code, finding.first = code[1][1], code[0]
@@ -53,7 +53,7 @@ TOOLCHAIN = Toolchain(
         harmless("npm warn|\nwarning ", r"^npm (?:WARN|warn) (?:deprecated|optional|notsup)|^warning \S+(?: > \S+)*: "),
         Rule(" error ", r"^\d+:\d+ +error +(?P<what>.+?)(?:  +(?P<code>[\w@/-]+))?$", tool="eslint"),
         Rule("error: ", r"^(?:Uncaught )?Error: (?P<what>.+)", score=0.8, tool="general", refine=_plain_error),
-        Rule("error [err_", r"\w*Error \[(?P<code>ERR_\w+)\]: (?P<what>.+)"),
+        Rule("error [err_", r"Error \[(?P<code>ERR_\w+)\]: (?P<what>.+)"),
         Rule("\nerror ", r"^error (?P<what>(?:[A-Z]|\S+: ).+)", score=0.75, tool="general"),
     ],
     phrases=[

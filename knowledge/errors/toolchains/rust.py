@@ -6,7 +6,7 @@ from knowledge.errors.paste import Paste
 from knowledge.errors.patterns import compiled
 from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 
-_EXCERPT = r"\s*(?:--> |::: |\d* *[|+~-](?: |$)|= (?:help|note): (?!.*(?:ld|error):)|\.\.\.$)|(?:help|note): "
+_EXCERPT = r"\s*+(?:--> |::: |\d* *[|+~-](?: |$)|= (?:help|note): (?!.*(?:ld|error):)|\.\.\.$)|(?:help|note): "
 
 
 def _diagnostic(finding: Finding, _: re.Match[str], paste: Paste) -> None:

@@ -104,7 +104,7 @@ TOOLCHAIN = Toolchain(
         ),
         _test(
             "<<< failure|<<< error",
-            r"^(?:\[ERROR\] )?(?!Tests run)(?P<name>[\w.$\[\]]+)\S* +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)",
+            r"^(?:\[ERROR\] )?(?!Tests run)(?P<name>[\w.$\[\]]++)\S*+ +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)",
             "junit",
         ),
         _test("*** failed ***", r"- (?P<name>.+) \*\*\* FAILED \*\*\*", "scalatest", 1),

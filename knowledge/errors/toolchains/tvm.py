@@ -8,17 +8,17 @@ from knowledge.errors.prose import is_personal
 from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 
 _FRAME = r"\s*(?:\[bt\] \(\d+\)|Stack trace(?::| returned)|\d+: (?:0x|_Z|\S+::|TVM|\w+ \S*::)|at \S+:\d+$)"
-_SCRIPT_EXCERPT = r"\s*(?:--> |\d* *\|)"
+_SCRIPT_EXCERPT = r"\s*+(?:--> |\d* *\|)"
 _SOURCE = r"(?:\[[\d:]+\] )?\S+\.(?:cc|h|cpp|cu|mm):\d+: "
 _CHECK = r"Check failed: (?P<condition>.*)"
-_VALUES = r"\s*\([^()]{0,80}(?:\([^()]{0,80}\)[^()]{0,80})? vs\. [^()]{0,80}(?:\([^()]{0,80}\))?\)"
+_VALUES = r" ?\([^()]{0,80}(?:\([^()]{0,80}\)[^()]{0,80})? vs\. [^()]{0,80}(?:\([^()]{0,80}\))?\)"
 
 
 def _check(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     """CHECK and ICHECK word the same test differently, and the wording has changed between releases."""
     said = compiled(_VALUES).sub("", match["condition"])
     said = compiled(r"^\((.*?)\) is false:?").sub(r"\1:", said)
-    if compiled(r"(?:false|0)\s*:?\s*(?:$|\[[\d:]+\]|\S+:\d+:$)").match(said):
+    if compiled(r"(?:false|0)\s*+:?\s*+(?:$|\[[\d:]+\]|\S+:\d+:$)").match(said):
         finding.role = "wrapper"
     finding.statement = f"Check failed: {said}"
     if raised := compiled(r"\b[A-Z]\w+Error(?=: )").search(match.string, 0, match.start()):
