@@ -9,7 +9,8 @@ from bot.archive import Archive
 from bot.cli.opening import open_archive
 from bot.cli.tables import one_line, print_table
 from bot.cli.terminal import print_json
-from bot.insight.review import Case, Review, Side, Summary, review_json
+from bot.insight.json_form import replay_json
+from bot.insight.review import Case, Review, Side, Summary
 from bot.insight.saved_replay import load_replay
 from bot.insight.wording import counted, day, duration, percent, standing_in_words
 from knowledge.problems import SeenitError
@@ -48,7 +49,7 @@ def command(since: datetime | None, saved: bool, show: int, judge: bool, as_json
             _judge(archive, Review(archive, replay, private=True))
         review = Review(archive, replay, private=True)
         if as_json:
-            print_json(review_json(review))
+            print_json(replay_json(review))
             return
         summary = review.summary()
         for case in review.cases(review.answered(summary.caution)[: 0 if judge else show]):

@@ -9,6 +9,7 @@ from bot.answering import Answerer
 from bot.cli.opening import open_archive
 from bot.cli.tables import one_line, print_table
 from bot.cli.terminal import print_json
+from bot.insight.json_form import report_json
 from bot.insight.report import DEFAULT_DAYS, DEFAULT_LIMIT, Report, Reporter, Row
 from bot.insight.wording import counted, day
 
@@ -39,7 +40,7 @@ def command(limit: int, days: int, private: bool, as_json: bool, html: Path | No
         with click.open_file(str(html), "w", encoding="utf-8") as file:
             file.write(report_file(report))
     if as_json:
-        print_json(report)
+        print_json(report_json(report))
     elif not html:
         _print_report(report)
 

@@ -148,9 +148,3 @@ class Review:
 
 def _side(thread: Thread, fix: Fix | None) -> Side:
     return Side(key=thread.key, title=thread.title, url=thread.url, created_at=thread.created_at, fix=fix)
-
-
-def review_json(review: Review) -> dict[str, object]:
-    summary = review.summary()
-    fields = {name: getattr(summary, name) for name in summary.__struct_fields__}
-    return fields | {"answers": review.cases(review.answered())}

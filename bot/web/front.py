@@ -17,7 +17,7 @@ from knowledge.problems import SeenitError
 
 log = logging.getLogger(__name__)
 
-_PAGES = (ask, assets, notes, replay, report, sign_in, threads)
+PAGES = (ask, assets, notes, replay, report, sign_in, threads)
 _FINISH_SECONDS = 10
 
 
@@ -55,7 +55,7 @@ class WebFront:
         application = web.Application(middlewares=[guard])
         application[SITE] = site
         application.on_response_prepare.append(add_safety_headers)
-        for page in _PAGES:
+        for page in PAGES:
             application.add_routes(page.routes)
         application.add_routes(self._extra_routes)
         return application

@@ -7,7 +7,8 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from bot.insight.caution import Standing
-from bot.insight.review import Review, review_json
+from bot.insight.json_form import replay_json
+from bot.insight.review import Review
 from bot.insight.saved_replay import load_replay
 from bot.web.access import is_maintainer
 from bot.web.bodies import read_form, read_query
@@ -64,7 +65,7 @@ async def as_json(request: web.Request) -> web.Response:
     def rendered() -> web.Response:
         if (review := _review(request)) is None:
             raise RefusalError(404, "No replay has been saved. Run `seenit replay` first.")
-        return json_response(review_json(review))
+        return json_response(replay_json(review))
 
     return await request.app[SITE].costly(request, rendered)
 

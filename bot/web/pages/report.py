@@ -5,6 +5,7 @@ from typing import Annotated
 from aiohttp import web
 from msgspec import Meta, Struct
 
+from bot.insight.json_form import report_json
 from bot.insight.report import DEFAULT_DAYS, DEFAULT_LIMIT, Report, Reporter
 from bot.web.access import audiences_of
 from bot.web.bodies import read_query
@@ -35,7 +36,7 @@ async def page(request: web.Request) -> web.Response:
 
 @routes.get("/api/report")
 async def as_json(request: web.Request) -> web.Response:
-    return json_response(await _report(request, audiences_of(request)))
+    return json_response(report_json(await _report(request, audiences_of(request))))
 
 
 @routes.get("/report.html")
