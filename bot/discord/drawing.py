@@ -57,11 +57,11 @@ def _draw(reply: Reply) -> str:
 
 
 def _rows(block: Line | Code) -> Iterator[str]:
-    if isinstance(block, Code):
+    if isinstance(block, Line):
+        yield _PREFIXES[block.style] + _LINE_MARKUP.sub(r"\1\\\2", "".join(map(_span, block.spans)))
+    elif block.text.strip():  # An empty block would not close.
         # Nothing can be escaped in a code block, so a fence inside it is broken up.
         yield from ("```", *_FENCE.sub(lambda run: _ZERO_WIDTH.join(run[0]), block.text).split("\n"), "```")
-    else:
-        yield _PREFIXES[block.style] + _LINE_MARKUP.sub(r"\1\\\2", "".join(map(_span, block.spans)))
 
 
 def _escaped(text: str) -> str:

@@ -23,16 +23,39 @@ def fit(
 
 
 def _ever_shorter(reply: Reply, characters: int, lines: int) -> Iterator[Reply]:
+    """The quote gives way first, then a list's last items, then links. The title and the credit stay longest."""
     while True:
         blocks = [_shortened(block, characters, lines) for block in reply.blocks]
         yield replace(reply, blocks=tuple(blocks))
         if characters <= _LEAST_CHARACTERS:
             break
         characters = characters * 3 // 4
-    while len(blocks) > 1:
-        items = [place for place, block in enumerate(blocks) if isinstance(block, Line) and block.style == "item"]
-        del blocks[items[-1] if len(items) > 1 else -1]
+    for place in reversed(_places(blocks, "item")[1:]):
+        del blocks[place]
         yield replace(reply, blocks=tuple(blocks))
+    for place in reversed(range(len(blocks))):
+        blocks[place] = _shortened(_unlinked(blocks[place]), characters, lines)
+        yield replace(reply, blocks=tuple(blocks))
+    for place in reversed(range(1, len(blocks))):
+        if place not in _places(blocks, "small"):
+            del blocks[place]
+            yield replace(reply, blocks=tuple(blocks))
+
+
+def _places(blocks: list[Block], style: str) -> list[int]:
+    return [place for place, block in enumerate(blocks) if isinstance(block, Line) and block.style == style]
+
+
+def _unlinked(block: Block) -> Block:
+    if isinstance(block, Quote):
+        parts = tuple(_plain(part) if isinstance(part, Line) else part for part in block.blocks)
+        return replace(block, blocks=parts, url=None)
+    return _plain(block) if isinstance(block, Line) else block
+
+
+def _plain(row: Line) -> Line:
+    spans = (Text(span.text, span.strong) if isinstance(span, Link) else span for span in row.spans)
+    return replace(row, spans=tuple(spans))
 
 
 def _shortened(block: Block, characters: int, lines: int) -> Block:

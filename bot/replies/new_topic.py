@@ -1,11 +1,14 @@
 """A link that opens a new forum topic with the error filled in."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import quote
 
-from bot.replies.model import MAX_URL_LENGTH, Link, clip, one_line, printable
+from bot.replies.error_line import error_line
+from bot.replies.model import MAX_URL_LENGTH, Link, printable
 from knowledge.errors import FoundError
 
+_TITLE_LENGTH = 80
 _GITHUB = re.compile(r"(https://github\.com/[^/]+/[^/]+)(?:/issues.*)?")
 
 
@@ -17,14 +20,25 @@ def _template(forum: str) -> str:
     return forum.rstrip("/") + "/new-topic?title={title}&body={body}"
 
 
+def _fenced(code: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}\n{code}\n{fence}\n"
+
+
+def _drafts(error: FoundError | None) -> Iterator[tuple[str, str]]:
+    """Titles and bodies, ever shorter. A message may open with its context, so only a whole one is used."""
+    if error:
+        yield error_line(error.text, _TITLE_LENGTH), _fenced(printable(error.message[:MAX_URL_LENGTH]))
+        for length in range(400, 0, -20):
+            yield error_line(error.text, min(length, _TITLE_LENGTH)), _fenced(error_line(error.text, length))
+    yield "", ""
+
+
 def new_topic_link(forum: str, error: FoundError | None) -> Link | None:
     """`forum` is a Discourse site, a GitHub repository, or any address with {title} and {body} in it."""
-    for length in range(400, 0, -20):
-        title = one_line(error.text, min(80, length)) if error else ""
-        message = clip(printable(error.message), length) if error else ""
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", message))])
-        body = f"{fence}\n{message}\n{fence}\n" if error else ""
-        url = _template(forum).replace("{title}", quote(title, safe="")).replace("{body}", quote(body, safe=""))
+    template = _template(forum)
+    for title, body in _drafts(error):
+        url = template.replace("{title}", quote(title, safe="")).replace("{body}", quote(body, safe=""))
         if len(url) <= MAX_URL_LENGTH:
             return Link("Ask on the forum", url)
     return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
+from bot.replies.error_line import error_line
 from bot.replies.markdown import read_markdown, read_spans
 from bot.replies.model import Block, Code, Line, Link, Quote, Reply, Span, Text, line, link, one_line
 from bot.replies.new_topic import new_topic_link
@@ -11,7 +12,10 @@ from index.results import Answer, Match
 from knowledge.errors import FoundError
 from knowledge.fixes import Fix
 
-_ERROR_LENGTH = 300
+NO_SCREENSHOTS = "I cannot read screenshots. Paste the output as text."
+
+_ERROR_LENGTH = 240
+_FOLLOW_UP_LENGTH = 300
 _TITLE_LENGTH = 150
 _NAME_LENGTH = 60
 _LONGEST_QUOTE = 20_000
@@ -26,15 +30,15 @@ def reply_to(
     """`forum` is where a new topic can be opened. `screenshot` says that the question came with an image."""
     now = now or datetime.now(UTC)
     error = answer.errors[0] if answer.errors else None
-    blocks: list[Block] = [Code(one_line(error.text, _ERROR_LENGTH))] if error else []
+    blocks: list[Block] = [Code(error_line(error.text, _ERROR_LENGTH))] if error else []
     if answer.verdict == "answer":
         return Reply((*blocks, *_solution(answer.matches[0], now)))
     if answer.suggestions:
         blocks += [line(_unsure(answer.suggestions)), *(_item(match, now) for match in answer.suggestions)]
-    elif error:
-        blocks.append(line("I found no thread that solves this error."))
-    else:
+    elif not error:
         blocks.append(line("I found no error in that, and no thread that fits it."))
+    elif error.role != "wrapper":
+        blocks.append(line("I found no thread that solves this error."))
     if answer.note:
         blocks += _solution(answer.note, now)
     elif advice := _what_to_add(error, screenshot, found_threads=bool(answer.suggestions)):
@@ -58,7 +62,7 @@ def _what_to_add(error: FoundError | None, screenshot: bool, *, found_threads: b
     if error:
         return None
     if screenshot:
-        return "I cannot read screenshots. Paste the output as text."
+        return NO_SCREENSHOTS
     return None if found_threads else "If something failed, paste its output as text, from the first error on."
 
 
@@ -92,7 +96,7 @@ def _solution(match: Match, now: datetime) -> Iterator[Block]:
     yield Quote(read_markdown(fix.text[:_LONGEST_QUOTE]), fix.url or match.url, shortened)
     if later := fix.follow_up or match.fix.follow_up:
         who = f"Later, from {one_line(later.author, _NAME_LENGTH)}" if later.author else "Later"
-        yield line(link(who, later.url), ": ", *read_spans(one_line(later.text, _ERROR_LENGTH)))
+        yield line(link(who, later.url), ": ", *read_spans(one_line(later.text, _FOLLOW_UP_LENGTH)))
     if gap := match.version_gap:
         name, old, new = (one_line(part, _NAME_LENGTH) for part in (gap.name, gap.thread, gap.asked))
         yield line(Text("Versions differ:", strong=True), f" that was {name} {old}, and you have {new}.")

@@ -13,10 +13,10 @@ from tests.samples import SOLVED_PASTE, header_error, make_thread
 PASTE = header_error("quokka/pouch.h")
 
 
-async def reply_quoting(bot, fix, title="Pouch", paste=PASTE, **fields):
+async def reply_quoting(bot, fix, title="Pouch", **fields):
     await bot.start()
-    bot.add(make_thread(7, title, f"```\n{paste}\n```", fix, accepted=2, **fields))
-    return (await bot.asked(paste))["content"]
+    bot.add(make_thread(7, title, f"```\n{PASTE}\n```", fix, accepted=2, **fields))
+    return (await bot.asked(PASTE))["content"]
 
 
 @pytest.mark.parametrize("prefix", ["", MENTION])
@@ -86,11 +86,13 @@ async def test_a_cut_inside_a_code_block_keeps_whole_lines_and_balanced_fences(b
     assert set(shown.code[1].split("\n")) < set(commands)
 
 
-async def test_backticks_in_an_error_line_stay_inside_its_block(bot):
+async def test_backticks_in_an_error_line_stay_inside_their_block(bot, fake):
+    error = "doc.c:3:1: error: stray ``` in quokka_pouch"
     await bot.start()
-    error = "doc.c:3:1: error: stray ``` in program"
-    shown = seen((await bot.asked(error))["content"])
-    assert shown.code[0] == error and shown.stray == []
+    bot.add(make_thread(7, "Pouch", f"````\n{error}\n````", f"Delete them:\n````\n{error}\n````", accepted=2))
+    shown = seen((await bot.asked("", files=[fake.attachment("build.log", error)]))["content"])
+    assert shown.code[0].endswith("in quokka_pouch")
+    assert (shown.code[1:], shown.stray) == ([error], [])
 
 
 async def test_the_plain_content_has_title_and_link(bot):
@@ -107,9 +109,12 @@ async def test_markup_reads_as_written(bot):
     assert shown.stray == []
 
 
-async def test_nobody_is_pinged(bot):
+async def test_nobody_is_pinged(bot, fake):
     pings = "@everyone @here <@&123> <@456> <!channel>"
-    shown = seen(await reply_quoting(bot, f"Tell {pings}", pings, f"pouch.c:1:1: error: quokka broke for {pings}"))
+    error = f"pouch.c:1:1: error: quokka broke for {pings}"
+    await bot.start()
+    bot.add(make_thread(7, pings, f"```\n{error}\n```", f"Tell {pings}", accepted=2))
+    shown = seen((await bot.asked("", files=[fake.attachment("build.log", error)]))["content"])
     assert shown.text.count(pings) == 3
     assert shown.mentions == []
 

@@ -1,0 +1,97 @@
+"""Each verdict says what is true, and no more."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.replies import Link, reply_to
+from bot.replies.wording import age
+from index.results import VersionGap
+from knowledge.fixes.model import FollowUp
+from tests.bot.replies.answers import NOW, URL, WRITTEN, answer_of, error_of, fix_of, match_of, rows_of
+from tests.samples import SITE
+
+
+def said(*arguments, screenshot=False, **fields):
+    return rows_of(reply_to(answer_of(*arguments, **fields), now=NOW, screenshot=screenshot))
+
+
+def test_an_answer_gives_the_error_the_thread_the_fix_its_author_and_its_age():
+    assert said("answer", match_of(fix_of())) == [
+        "a.c:1:1: error: it broke",
+        "Solved before: It broke",
+        "Add the flag.",
+        "Accepted fix by ben, 4 May 2023 (2 years ago)",
+    ]
+
+
+def test_an_inferred_fix_says_so_and_what_is_unknown_is_left_out():
+    fix = fix_of(kind="inferred", author=None, created_at=None)
+    assert said("answer", match_of(fix))[-1] == "Inferred fix · nobody marked it as the solution"
+
+
+@pytest.mark.parametrize(("pointer", "credit"), [("accepted", "Accepted fix"), ("inferred", "Inferred fix")])
+def test_a_pointer_quotes_the_other_thread_and_is_only_as_sure_as_both(pointer, credit):
+    fix = fix_of("See the other thread.", kind=pointer, leads_to=fix_of("Clear the cache.", author="cy"))
+    *_, quote, credited = said("answer", match_of(fix))
+    assert quote == "Clear the cache."
+    assert credited.startswith(f"{credit} by cy, in a thread that this one points to")
+
+
+def test_a_later_word_and_another_version_are_pointed_out():
+    fix = fix_of(follow_up=FollowUp(post_number=5, text="Fixed in 1.4.", author="cy"))
+    rows = said("answer", match_of(fix, version_gap=VersionGap("CMake", "3.28", "3.10")))
+    assert rows[3:5] == ["Later, from cy: Fixed in 1.4.", "Versions differ: that was CMake 3.10, and you have 3.28."]
+
+
+def test_a_licensed_quote_names_and_links_its_licence():
+    credit = reply_to(answer_of("answer", match_of(fix_of(licence="CC BY-SA 4.0")))).blocks[-1]
+    assert credit.text.endswith("· forum.example.org, CC BY-SA 4.0")
+    assert credit.spans[-1] == Link("CC BY-SA 4.0", "https://creativecommons.org/licenses/by-sa/4.0/")
+
+
+def test_a_maybe_is_plainly_unsure_and_quotes_nothing():
+    matches = match_of(fix_of()), match_of(fix_of(kind="inferred")), match_of(created_at=WRITTEN)
+    assert said("maybe", *matches)[1:] == [
+        "I am not sure, but these may be worth a look:",
+        "It broke (solved, 2 years ago)",
+        "It broke (probably solved, 2 years ago)",
+        "It broke (no fix yet, 2 years ago)",
+    ]
+
+
+def test_reported_before_is_said_only_of_the_same_problem():
+    assert said("maybe", match_of())[1] == "This was reported before, with no fix yet:"
+    assert said("maybe", match_of(same_problem=0.3))[1] == "I am not sure, but this may be worth a look:"
+
+
+def test_none_shows_the_error_that_was_read_and_what_to_add():
+    assert said("none") == ["a.c:1:1: error: it broke", "I found no thread that solves this error."]
+    wrapper, advice = said("none", error=error_of("make: *** [all] Error 2", role="wrapper"))
+    assert wrapper == "make: *** [all] Error 2" and "Paste the lines above it" in advice
+    assert "paste its output as text" in said("none", error=None)[-1]
+    assert "cannot read screenshots" in said("none", error=None, screenshot=True)[-1]
+
+
+def test_a_built_in_note_is_not_passed_off_as_a_thread():
+    rows = said("none", note=match_of(fix_of(), kind="builtin", url=None))
+    assert rows[2:] == ["From seenit's built-in notes: It broke", "Add the flag."]
+
+
+@pytest.mark.parametrize(("verdict", "offered"), [("answer", False), ("maybe", True), ("none", True)])
+def test_a_new_topic_is_offered_when_there_is_no_fix_to_give(verdict, offered):
+    assert bool(reply_to(answer_of(verdict, match_of(fix_of())), forum=SITE).new_topic) == offered
+
+
+@pytest.mark.parametrize("url", ["javascript:alert(1)", f"{URL} x", f"{URL}\u202e", URL + "a" * 600, None])
+def test_only_a_plain_web_address_becomes_a_link(url):
+    headline = reply_to(answer_of("answer", match_of(fix_of(), url=url))).blocks[1]
+    assert headline.text == "Solved before: It broke"
+    assert not any(isinstance(span, Link) for span in headline.spans)
+
+
+@pytest.mark.parametrize(
+    ("days", "words"), [(-2, "today"), (0, "today"), (1, "1 day ago"), (61, "2 months ago"), (365, "1 year ago")]
+)
+def test_ages(days, words):
+    assert age(NOW - timedelta(days=days), NOW) == words
