@@ -1,11 +1,13 @@
-"""`seenit forget`."""
+"""seenit forget"""
 
 import click
 
+from bot.archive import Archive
 from bot.chat.forgetting import forget_author, forget_thread
 from bot.cli.opening import open_archive
 from bot.cli.terminal import plain
 from knowledge.addresses import is_web_address
+from knowledge.problems import BusyError
 
 
 @click.command("forget")
@@ -15,7 +17,7 @@ def command(thread: str | None, author: str | None) -> None:
     """Remove a thread or an author for good: later imports and syncs leave them out too.
 
     An author's threads go whole, their replies leave other threads, and with them go their votes, waiting marks
-    and questions. This cannot be undone.
+    and questions. This cannot be undone. Backups made earlier still hold it all.
     """
     thread, author = (thread or "").strip(), (author or "").strip().lstrip("@")
     if bool(thread) == bool(author):
@@ -35,5 +37,18 @@ def command(thread: str | None, author: str | None) -> None:
         else:
             changed = forget_thread(archive.store, thread)
             click.echo("Forgot the thread." if changed else "That thread is not stored, and now it never will be.")
-        if changed and not archive.catch_up():
-            click.echo("Another seenit is writing the index, and will take this change along.", err=True)
+        if changed:
+            _wipe_from_index(archive)
+
+
+def _wipe_from_index(archive: Archive) -> None:
+    """The update takes effect at once, but leaves the words in the index's files. Only a new index is free of them."""
+    try:
+        archive.update_index()
+        archive.rebuild()
+    except BusyError:
+        click.echo(
+            "Another seenit is writing the index, and will take this change along. "
+            "Run `seenit rebuild` afterwards, to wipe the words from the index's files too.",
+            err=True,
+        )

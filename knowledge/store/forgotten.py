@@ -5,6 +5,7 @@ import hashlib
 from msgspec.structs import replace
 
 from knowledge.store.database import Database
+from knowledge.store.people import person_digest
 from knowledge.threads import Post, Thread
 
 
@@ -28,6 +29,7 @@ class Forgotten:
 
     def add_author(self, author: str) -> None:
         self._add(_author_digest(author))
+        self._add(person_digest(author))  # by which a restore leaves out their votes and questions
 
     def _add(self, digest: str) -> None:
         with self._database.transaction() as connection:
