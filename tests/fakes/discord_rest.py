@@ -183,6 +183,7 @@ class Rest:
         message = self._nonces[body.get("nonce")] = world.add_message(
             body["content"], channel["id"], BOT, answered, **fields
         )
+        message["arrived_at"] = time.monotonic()
         world.sent.append(message)
         world.echo(message)
         return message
@@ -217,7 +218,9 @@ class Rest:
         if interaction.ack["type"] == 5 and not interaction.replies:
             # The first follow-up takes the placeholder's place, and its privacy.
             flags = flags & ~EPHEMERAL | (interaction.ack.get("data") or {}).get("flags", 0)
-        message = self.world.add_message(body["content"], interaction.channel, BOT, flags=flags)
+        message = self.world.add_message(
+            body["content"], interaction.channel, BOT, flags=flags, arrived_at=time.monotonic()
+        )
         message["components"] = body.get("components") or []
         if flags & EPHEMERAL:
             self.world.remove_message(message)

@@ -1,0 +1,287 @@
+"""Does a busy community get every answer, once, with every acknowledgement in time?
+
+    python -m benchmarks.chat_load [--home FOLDER --pastes FILE...] [--messages 2000] [--rate 20]
+
+A real `seenit serve` process meets the fake Discord and the fake Slack at once. Some messages are delivered twice,
+some replies meet a 429, and connections are closed or cut. Without --home the archive is the tests' sample forum.
+"""
+
+import argparse
+import asyncio
+import itertools
+import json
+import random
+import statistics
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmarks.served import Served, served
+from bot.archive import Archive
+from bot.chat import notices
+from bot.home import Home
+from bot.settings import Settings
+from bot.slack.transports import CONNECTIONS
+from tests import samples
+from tests.fakes import discord as fake_discord
+from tests.fakes import slack as fake_slack
+from tests.fakes.slack_limits import shown
+from tests.fakes.slack_wire import ACK_SECONDS, Delivery
+
+# Far more of these are questions than in any real channel.
+KINDS = {"talk": 0.4, "unprompted": 0.2, "mention": 0.25, "command": 0.15}
+EXPLICIT = ("mention", "command")
+DUPLICATED = 0.1
+RATE_LIMIT_EVERY, RECONNECT_EVERY = 20, 100  # messages on one platform
+_CHANNELS, _PEOPLE = 12, 300
+_COMMAND_LENGTH = 3000
+_QUIET_SECONDS = 3
+_LONGEST_WAIT_SECONDS = 120
+_TALK = ("Good morning!", "Has anyone tried the new release?", "I will look at it tonight.", "That did it, thanks.")
+_SAMPLE_PASTES = (samples.SOLVED_PASTE, samples.SOLVED_HEADER_PASTE, samples.UNSOLVED_PASTE, samples.UNKNOWN_PASTE)
+_EXCUSES = [notice.reply.blocks[0].text for notice in (notices.BUSY, notices.BROKEN, notices.STOPPING)]
+
+
+@dataclass
+class Sent:
+    platform: str
+    kind: str
+    at: float
+    replies: Callable[[], list[tuple[float, str]]]  # when each arrived, and its text
+
+
+class DiscordCrowd:
+    def __init__(self) -> None:
+        self.fake = fake_discord.FakeDiscord()
+        self.channels = [str(610_000_000_000_000_000 + number) for number in range(_CHANNELS)]
+        self.people = [str(810_000_000_000_000_000 + number) for number in range(_PEOPLE)]
+        for channel in self.channels:
+            self.fake.add_channel(channel, f"help-{channel}")
+
+    async def send(self, kind: str, text: str, channel: str, person: str, *, twice: bool) -> Sent:
+        at, fake = time.monotonic(), self.fake
+        if kind == "command":
+            command = await fake.command("error", channel, person, deliveries=1 + twice, text=text)
+            return Sent("discord", kind, at, lambda: [(it["arrived_at"], it["content"]) for it in command.replies])
+        message = await fake.paste(text, channel, person, mention=kind == "mention", deliveries=1 + twice)
+        return Sent("discord", kind, at, lambda: [(it["arrived_at"], it["content"]) for it in fake.replies_to(message)])
+
+    def rate_limit(self) -> None:
+        for call in ("POST /channels", "POST /webhooks"):
+            self.fake.rest.mishap(429, call, retry_after=1)
+
+    async def reconnect(self, *, politely: bool) -> None:
+        if politely:
+            await self.fake.gateway.ask_to_reconnect()
+        else:
+            self.fake.gateway.drop()
+
+    def ack_seconds(self) -> list[float | None]:
+        return [interaction.ack_seconds for interaction in self.fake.interactions.values()]
+
+
+class SlackCrowd:
+    def __init__(self) -> None:
+        self.fake = fake_slack.FakeSlack()
+        self.fake.paces_posts = True
+        self.channels = [f"C0LOAD{number}" for number in range(_CHANNELS)]
+        self.people = [f"U0LOAD{number}" for number in range(_PEOPLE)]
+        for channel in self.channels:
+            self.fake.add_channel(channel, channel.lower())
+        for person in self.people:
+            self.fake.add_user(person, person.lower())
+
+    async def send(self, kind: str, text: str, channel: str, person: str, *, twice: bool) -> Sent:
+        at, fake = time.monotonic(), self.fake
+        if kind == "command":
+            command = await fake.command(text, channel, person)
+            if twice:
+                await fake.wire.again(command)
+            return Sent("slack", kind, at, lambda: self._read(self._responses(command)))
+        prefix = f"{fake_slack.MENTION} " if kind == "mention" else ""
+        content, files = ("", [fake.upload(text)]) if len(text) > _COMMAND_LENGTH else (text, [])
+        message = await fake.say(prefix + content, channel, person, files=files)
+        if twice:
+            await fake.announce(message)
+        return Sent("slack", kind, at, lambda: self._read(fake.replies_to(message)))
+
+    def _responses(self, command: Delivery) -> list[dict]:
+        return [whisper for whisper in self.fake.whispers if whisper.get("answers") == command.payload["response_url"]]
+
+    @staticmethod
+    def _read(replies: list[dict]) -> list[tuple[float, str]]:
+        return [(reply["arrived_at"], shown(reply)) for reply in replies]
+
+    def rate_limit(self) -> None:
+        for method in ("chat.postMessage", "response_url"):
+            self.fake.throttles[method].append(1)
+
+    async def reconnect(self, *, politely: bool) -> None:
+        """A cut takes whatever is in flight with it, which no client could help, so it waits for a gap."""
+        wire = self.fake.wire
+        if wire.connections < CONNECTIONS:
+            return
+        if politely:
+            await wire.ask_to_reconnect()
+        else:
+            with suppress(TimeoutError):
+                await wire.acknowledged()
+            wire.cut()
+
+    def ack_seconds(self) -> list[float | None]:
+        return [delivery.ack_seconds for delivery in self.fake.wire.deliveries]
+
+
+@dataclass
+class Outcome:
+    """Of one platform."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    ack_seconds: list[float] = field(default_factory=list)
+    reply_seconds: list[float] = field(default_factory=list)
+
+    FAULTS = ("questions unanswered", "questions put off", "replies doubled", "replies to talk", "late acks")
+
+    def add(self, sent: Sent) -> None:
+        replies = sent.replies()
+        self.counts["messages"] += 1
+        self.counts["replies doubled"] += len(replies) > 1
+        if sent.kind in EXPLICIT:
+            self.counts["questions"] += 1
+            self.counts["questions unanswered"] += not replies
+            self.counts["questions put off"] += any(text in _EXCUSES for _, text in replies)
+            self.reply_seconds += [at - sent.at for at, _ in replies[:1]]
+        else:
+            self.counts["replies to talk" if sent.kind == "talk" else "unprompted answers"] += bool(replies)
+
+    def add_acks(self, seconds: list[float | None]) -> None:
+        self.ack_seconds = [taken for taken in seconds if taken is not None]
+        self.counts["acks due"] = len(seconds)
+        self.counts["late acks"] = sum(taken is None or taken > ACK_SECONDS for taken in seconds)
+
+    @property
+    def passed(self) -> bool:
+        return not any(self.counts[fault] for fault in (*self.FAULTS, "limits broken"))
+
+
+class Load:
+    def __init__(self, pastes: list[str], messages: int, rate: float, seed: int = 1) -> None:
+        self._pastes, self._messages, self._rate, self._chance = pastes, messages, rate, random.Random(seed)
+        self._discord, self._slack = DiscordCrowd(), SlackCrowd()
+        self._sent: list[Sent] = []
+        self.outcomes = {"discord": Outcome(), "slack": Outcome()}
+        self.seconds = self.peak_mb = 0.0
+        self.errors: list[str] = []
+
+    async def run(self, home: Path) -> None:
+        crowds = {"discord": self._discord, "slack": self._slack}
+        settings = {platform: {"watch_channels": crowd.channels} for platform, crowd in crowds.items()}
+        async with served(home, settings, self._discord.fake, self._slack.fake) as bot:
+            await self._play(crowds)
+            await self._settle(bot)
+            self.peak_mb = bot.resident_mb(peak=True)
+            if status := await bot.stop():
+                self.errors.append(f"seenit serve ended with status {status}")
+            self.errors += [row["event"] for row in bot.log() if row["level"] == "error"]
+        self._count(crowds)
+
+    async def _play(self, crowds: dict[str, DiscordCrowd | SlackCrowd]) -> None:
+        started, chance = time.monotonic(), self._chance
+        for number, platform in zip(range(self._messages), itertools.cycle(crowds)):
+            await asyncio.sleep(started + number / self._rate - time.monotonic())
+            crowd, turn = crowds[platform], number // len(crowds) + 1
+            if turn % RATE_LIMIT_EVERY == 0:
+                crowd.rate_limit()
+            reconnects, since = divmod(turn + RECONNECT_EVERY // 2, RECONNECT_EVERY)
+            if not since:
+                await crowd.reconnect(politely=reconnects % 2 == 0)
+            (kind,) = chance.choices(list(KINDS), list(KINDS.values()))
+            text = chance.choice(_TALK if kind == "talk" else self._pastes)
+            twice = chance.random() < DUPLICATED
+            self.outcomes[platform].counts["delivered twice"] += twice
+            channel, person = chance.choice(crowd.channels), chance.choice(crowd.people)
+            text = text[-_COMMAND_LENGTH:] if kind == "command" else text
+            self._sent.append(await crowd.send(kind, text, channel, person, twice=twice))
+        self.seconds = time.monotonic() - started
+
+    async def _settle(self, bot: Served) -> None:
+        """Waits for each question's reply, and a little longer for any second one."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
+                for sent in self._sent:
+                    if sent.kind in EXPLICIT:
+                        await bot.until(sent.replies)
+        await asyncio.sleep(_QUIET_SECONDS)
+
+    def _count(self, crowds: dict[str, DiscordCrowd | SlackCrowd]) -> None:
+        for sent in self._sent:
+            self.outcomes[sent.platform].add(sent)
+        for platform, crowd in crowds.items():
+            self.outcomes[platform].add_acks(crowd.ack_seconds())
+        discord, slack = self._discord.fake, self._slack.fake
+        self.outcomes["discord"].counts.update(
+            {
+                "429s": discord.rest.rate_limited,
+                "reconnects": discord.gateway.resumes + discord.gateway.identifies - 1,
+                "limits broken": len(discord.faults),
+            }
+        )
+        self.outcomes["slack"].counts.update(
+            {
+                "429s": slack.throttled,
+                "reconnects": slack.wire.connections_opened - CONNECTIONS,
+                "limits broken": len(slack.violations),
+            }
+        )
+
+
+def _report(load: Load) -> None:
+    def row(label: str, figure: Callable[[Outcome], str]) -> None:
+        print(f"{label:<34}" + "".join(f"{figure(outcome):>10}" for outcome in load.outcomes.values()))
+
+    print(f"{'':<34}" + "".join(f"{platform.capitalize():>10}" for platform in load.outcomes))
+    conditions = ("messages", "questions", "delivered twice", "429s", "reconnects", "acks due", "unprompted answers")
+    for name in (*conditions, *Outcome.FAULTS, "limits broken"):
+        row(name.capitalize(), lambda outcome, name=name: f"{outcome.counts[name]:,}")
+    for name, times in (("Ack", "ack_seconds"), ("Reply", "reply_seconds")):
+        for measure, of in (("median", statistics.median), ("slowest", max)):
+            row(
+                f"{name}, {measure} (s)",
+                lambda outcome, of=of, times=times: f"{of(getattr(outcome, times) or [0]):.3f}",
+            )
+    print(f"Sent in {load.seconds:.0f} s. Peak resident memory: {load.peak_mb:.0f} MB.")
+    for error, count in Counter(load.errors).most_common(10):
+        print(f"Logged {count} times: {error}")
+
+
+def _sample_home(path: Path) -> Path:
+    with Archive(Home(path), Settings()) as archive:
+        archive.store.threads.put(samples.FORUM)
+        archive.update_index()
+        archive.notes()
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--home", type=Path, metavar="FOLDER", help="a home with an archive; a copy of it is served")
+    parser.add_argument("--pastes", type=Path, nargs="+", default=[], metavar="FILE", help='JSON Lines with a "text"')
+    parser.add_argument("--messages", type=int, default=2000)
+    parser.add_argument("--rate", type=float, default=20, help="messages a second, over both platforms")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    rows = [row for file in arguments.pastes for row in file.read_bytes().splitlines() if row.strip()]
+    pastes = [json.loads(row)["text"] for row in rows] or list(_SAMPLE_PASTES)
+    load = Load(pastes, arguments.messages, arguments.rate, arguments.seed)
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(load.run(arguments.home or _sample_home(Path(scratch))))
+    _report(load)
+    raise SystemExit(0 if all(outcome.passed for outcome in load.outcomes.values()) else 1)
+
+
+if __name__ == "__main__":
+    main()
