@@ -1,6 +1,7 @@
 """Everything that `seenit doctor` checks. One failure never hides the checks that do not depend on it."""
 
 import asyncio
+import os
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -38,6 +39,9 @@ def check_everything(home: Home, progress: Progress) -> Iterator[Finding]:
     yield from _attempt("Web", partial(_web, home, settings))
     yield from _attempt("Discord", partial(_discord, settings))
     yield from _attempt("Slack", partial(_slack, settings))
+    if (settings.discord.servers or settings.slack.workspaces) and not settings.chat.new_topic_url:
+        remedy = "Under [chat], set new_topic_url to your forum or repository."
+        yield warning("New topics", "whoever gets no fix is not shown where to ask", remedy)
 
 
 def _failure(subject: str, problem: Exception) -> Finding:
@@ -102,8 +106,10 @@ def _index(archive: Archive) -> Iterator[Finding]:
 
 def _web(home: Home, settings: Settings) -> Iterator[Finding]:
     if settings.web.enabled:
-        Tokens.load(home, settings.web.host, loopback=is_loopback(settings.web.host))
-        yield ok("Web", f"listens on {settings.web.host}:{settings.web.port} while serving")
+        host = os.environ.get("SEENIT_WEB_HOST") or settings.web.host
+        port = os.environ.get("SEENIT_WEB_PORT") or settings.web.port
+        Tokens.load(home, host, loopback=is_loopback(host))
+        yield ok("Web", f"listens on {host}:{port} while serving")
 
 
 def _not_set_up(platform: str, variable: str, *, is_listed: bool) -> Finding:

@@ -14,8 +14,9 @@ from bot.chat.ledger import OLDEST_MESSAGE, Ledger, Ruling
 from bot.chat.model import Message, Responder, Response
 from bot.chat.outline import Outline, Pointer
 from bot.chat.rules import Rules
+from bot.chat.small_talk import is_greeting, is_thanks
 from bot.chat.workload import Workload
-from bot.replies import Code, Reply, line, list_reply, notice, reply_to
+from bot.replies import Code, Reply, line, list_reply, reply_to
 from index.results import Answer
 from knowledge.errors import read_errors
 from knowledge.problems import SeenitError
@@ -75,6 +76,10 @@ class Asking:
 
     async def _look_up(self, message: Message) -> tuple[Answer | None, Reply]:
         """With no answer where there was nothing to look up."""
+        if not message.files and is_thanks(message.text):
+            return None, notices.WELCOME.reply
+        if not (message.files or message.about) and is_greeting(message.text):
+            return None, self._help(message)
         parts = [message, message.about] if message.about else [message]
         files = [file for part in parts for file in part.files]
         logs = await read_logs(files, self._rules.chat.max_file_mb)
@@ -89,9 +94,10 @@ class Asking:
             return answer, replace(reply, blocks=reply.blocks + remarks) if answer.verdict != "answer" else reply
         if remarks:
             return None, Reply(remarks)
-        if screenshot:
-            return None, notice("I cannot read screenshots. Paste the output as text.")
-        return None, notices.help_for(message.place.platform).reply
+        return None, notices.SCREENSHOT.reply if screenshot else self._help(message)
+
+    def _help(self, message: Message) -> Reply:
+        return notices.help_for(message.place.platform, learning=self._rules.learns(message.place)).reply
 
     def _ask(self, message: Message, texts: list[str]) -> Answer | None:
         text = "\n".join(texts)

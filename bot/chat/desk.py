@@ -99,7 +99,7 @@ class Desk:
 
     async def help(self, place: Place, via: Responder) -> None:
         async def work() -> Decision:
-            await via.tell(notices.help_for(place.platform))
+            await via.tell(notices.help_for(place.platform, learning=self.rules.learns(place)))
             return Decision("replied", "help")
 
         await self._handle(place, via, work)

@@ -6,7 +6,7 @@ from bot.answering import Status
 from bot.chat.model import Platform, Response
 from bot.replies import Link, Mono, Reply, Span, Text, line, notice
 from bot.replies.model import link, one_line
-from bot.replies.wording import age
+from bot.replies.wording import NO_SCREENSHOTS, age
 
 
 def say(*spans: Span | str) -> Response:
@@ -22,11 +22,13 @@ CANNOT_SEE_LOG = say(
     Text("Find the fix", strong=True),
     ".",
 )
+SCREENSHOT = say(NO_SCREENSHOTS)
+WELCOME = say("You are welcome.")
 NO_THREADS = say("I found no thread for those words.")
 NO_MORE = say("I have no other matches.")
 EXPIRED = say("That reply is too old for its buttons to work, or its thread is gone. Please ask again.")
-THANKS = say("Thank you. This fix will rank higher for the next person with this error.")
-TAKEN_DOWN = say("Sorry about that. I am taking the reply down, and it will rank lower for this error.")
+THANKS = say("Thank you. Your vote is counted.")
+TAKEN_DOWN = say("Sorry about that. Your vote is counted, and I am taking the reply down.")
 VOTED_DOWN = say("Your vote is counted. Only the asker or a moderator can take the reply down.")
 ALREADY_SHARED = say("That is shared already.")
 
@@ -75,15 +77,16 @@ def shadowed(url: str | None, reply: Reply | None) -> Response:
     return Response(Reply((line("Shadow mode: I would have answered ", message, " with:"), *reply.blocks)))
 
 
-def help_for(platform: Platform) -> Response:
+def help_for(platform: Platform, *, learning: bool) -> Response:
     look_up, search = _COMMANDS[platform]
     ways: tuple[tuple[Span | str, ...], ...] = (
         ("Mention me with a log, or in a reply to one, or send me a direct message.",),
         (Mono(look_up), " looks up an error. With no text it opens a form for a whole log."),
         (Mono(search), " finds threads by words, and ", Mono("/seenit status"), " shows what I know."),
         (Text("Find the fix", strong=True), ", in a message's menu, looks up that message."),
-        (Text("Mark as solution", strong=True), ", in the same menu, teaches me a fix."),
     )
+    if learning:
+        ways += ((Text("Mark as solution", strong=True), ", in the same menu, teaches me a fix."),)
     return Response(
         Reply(
             (

@@ -46,7 +46,7 @@ def command(discord_app: str | None, slack_url: str | None) -> None:
         _write_settings(Home.from_environment()),
         _discord_steps(discord_app or (token and application_id_of(token))),
         _slack_steps(slack_url),
-        "Then\n  `seenit doctor` checks it all and gives the ids to list in the settings. `seenit serve` runs the bots.",
+        "Then\n  `seenit doctor` checks it all and gives the ids for the settings. `seenit serve` runs the bots.",
     )
     click.echo("\n\n".join(sections))
 

@@ -18,7 +18,7 @@ _PLATFORM = {
     "watch_channels": "Channels where an error is answered unprompted, when seenit is sure.",
     "learn_channels": 'Channels where "Mark as solution" works and whose past threads `seenit sync` reads.',
     "public_channels": "Private channels whose learned threads may be shown anywhere.",
-    "moderators": "User ids of moderators, besides those whom the platform itself makes moderators.",
+    "moderators": "User ids of moderators, besides the workspace's admins and owners.",
     "moderator_channel": "Gets askers' marks to approve, and shadow mode's answers.",
     "shadow": "Send unprompted answers to moderator_channel instead. A safe way to start.",
 }
@@ -28,6 +28,7 @@ EXPLANATIONS = {
     "discord": {
         "servers": "Ids of the servers to serve. No other is answered. `seenit doctor` lists the bot's servers.",
         **_PLATFORM,
+        "moderators": "Ids of users or roles that moderate, besides whoever may manage messages or threads.",
         "solved_tags": "Names of the forum tags that mean solved.",
         "message_content": "Ask for the privileged intent. Unless set, it is asked for when a channel is listed.",
     },

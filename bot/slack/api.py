@@ -40,7 +40,13 @@ def library_logger() -> logging.Logger:
     """Below WARNING, Slack's libraries log whole payloads, people's messages among them."""
     logger = logging.getLogger("seenit.slack.library")
     logger.setLevel(logging.WARNING)
+    logger.addFilter(_is_no_false_alarm)
     return logger
+
+
+def _is_no_false_alarm(record: logging.LogRecord) -> bool:
+    """Bolt finds SLACK_BOT_TOKEN by itself, and warns that it will go unused."""
+    return "`token` will be unused" not in str(record.msg)
 
 
 def _retries(*, repeatable: bool) -> list[AsyncRetryHandler]:

@@ -3,7 +3,11 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from bot.chat.model import Conversation, Response
+from bot.replies import line
+from bot.replies.model import one_line
 from bot.slack.drawing import Json, draw
 from bot.slack.remedies import SlackError
 from bot.slack.workspace import Workspace
@@ -21,13 +25,22 @@ class SlackResponder:
     response_url: str | None = None
 
     async def reply(self, response: Response) -> None:
-        content = draw(response, self.thread)
+        content = draw(await self._signed(response) if self.response_url else response, self.thread)
         try:
             await self.workspace.api.post(self.channel, content, self.thread)
         except SlackError as problem:
             if problem.code not in _NOT_JOINED or not self.response_url:
                 raise
             await self._respond(content | {"response_type": "in_channel", "thread_ts": self.thread})
+
+    async def _signed(self, response: Response) -> Response:
+        """Nobody saw the command, and nobody should be able to speak through the bot unnamed."""
+        try:
+            name = (await self.workspace.directory.user(self.user)).shown_name
+        except SlackError:
+            name = None
+        signature = line(f"Posted for {one_line(name or self.user, 80)}", style="small")
+        return replace(response, reply=replace(response.reply, blocks=(*response.reply.blocks, signature)))
 
     async def tell(self, response: Response) -> None:
         api, content = self.workspace.api, draw(response, self.thread)

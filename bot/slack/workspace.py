@@ -89,10 +89,10 @@ class Workspace:
             other for other in thread if other.ts < said.ts and other.is_said and other.user != self.identity.user_id
         ]
 
+        considered = earlier[:1] + earlier[1:][-_LOOK_BACK:]
+
         def choose() -> Message | None:
-            nearest_first = [self.message(other, mention.place) for other in earlier[:1] + earlier[1:][-_LOOK_BACK:]][
-                ::-1
-            ]
+            nearest_first = [self.message(other, mention.place) for other in reversed(considered)]
             return next(filter(_holds_log, nearest_first), nearest_first[-1] if nearest_first else None)
 
         return await asyncio.to_thread(choose)

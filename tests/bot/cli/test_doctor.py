@@ -65,6 +65,13 @@ def test_one_failure_does_not_hide_the_others(doctor, tmp_path, monkeypatch):
     for subject, remedy in remedies.items():
         assert findings[subject].startswith("failed")
         assert remedy in findings[subject]
+    assert "set new_topic_url" in findings["New topics"]
+
+
+def test_the_web_address_is_the_one_that_serve_would_use(doctor, monkeypatch):
+    monkeypatch.setenv("SEENIT_WEB_HOST", "localhost")
+    monkeypatch.setenv("SEENIT_WEB_PORT", "9000")
+    assert doctor("[web]\nhost = '192.0.2.1'")["Web"] == "ok listens on localhost:9000 while serving"
 
 
 def test_a_damaged_store_is_named_with_its_remedy(doctor, home):

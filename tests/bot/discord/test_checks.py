@@ -1,3 +1,4 @@
+import asyncio
 from urllib.parse import parse_qs, urlsplit
 
 from bot.discord.checks import check_discord, invite_link
@@ -70,3 +71,12 @@ async def test_each_channels_trouble_is_named(fake):
         "Discord channel #general": "every member can read the moderators' channel",
         "Discord channel 7": "not found in a listed server",
     }
+
+
+async def test_the_doctor_command_reports_on_discord(fake, archive, seenit, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    result = await asyncio.to_thread(seenit, "doctor")
+    assert result.exit_code == 1
+    assert "ok       Discord token" in result.stdout
+    assert f"{SERVER} (Example Project)" in result.stdout
+    assert TOKEN not in result.output

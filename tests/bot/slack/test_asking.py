@@ -4,7 +4,7 @@ import pytest
 
 from tests.fakes.slack import ADA, BEN, DIRECT, GENERAL, HELP, MENTION, MODERATORS, FakeSlack
 from tests.fakes.slack_limits import buttons, code_blocks, links, shown
-from tests.samples import SITE, SOLVED_HEADER_PASTE, SOLVED_PASTE, UNKNOWN_PASTE, UNSOLVED_PASTE
+from tests.samples import SITE, SOLVED_HEADER_PASTE, SOLVED_PASTE, UNKNOWN_PASTE, UNSOLVED_PASTE, WRAPPER_PASTE
 
 FIX = "Add -ldl after the objects."
 
@@ -93,6 +93,25 @@ async def test_a_mention_always_gets_a_response(slack, start):
     await slack.click(no_fix, "Ask on the forum")
     await bot.settled()
     assert slack.whispers == []
+
+
+async def test_each_verdict_says_what_is_true(slack, bot):
+    screenshot = slack.upload(b"", "screen.png", mimetype="image/png")
+    for text, files in ((UNSOLVED_PASTE, []), (WRAPPER_PASTE, []), ("", [screenshot])):
+        await slack.say(f"{MENTION} {text}", GENERAL, files=files)
+        await bot.settled()
+    unsolved, wrapper, picture = map(shown, slack.posts)
+    assert "reported before, with no fix yet" in unsolved
+    assert "lines above" in wrapper
+    assert "cannot read screenshots" in picture
+
+
+async def test_thanks_under_an_answered_log_do_not_bring_the_fix_again(slack, bot):
+    log = await slack.say(SOLVED_PASTE)
+    await bot.settled()
+    await slack.say(f"Thanks {MENTION}, that worked!", thread=log)
+    await bot.settled()
+    assert [shown(post) for post in slack.posts[1:]] == ["You are welcome."]
 
 
 async def test_a_mention_under_a_log_means_the_latest_log_above_it(slack, bot):

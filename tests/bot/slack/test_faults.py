@@ -1,4 +1,4 @@
-"""Faults that other chat bots have shipped. Those of wording are in test_drawing.py, those of syncs in test_history.py."""
+"""Faults that other chat bots have shipped. More are in test_drawing.py and test_history.py."""
 
 import asyncio
 import shutil
@@ -74,7 +74,10 @@ async def test_broadcasts_and_other_peoples_mentions_are_not_for_the_bot(slack, 
 
 async def test_slacks_rewriting_of_a_paste_is_undone(slack, bot):
     typed = "setup.py:3:1: error: no match for 'std::vector<int>&&' in #include <stdio.h>"
-    sent = "<http://setup.py|setup.py>:3:1: error: no match for 'std::vector&lt;int&gt;&amp;&amp;' in #include &lt;stdio.h&gt;"
+    sent = (
+        "<http://setup.py|setup.py>:3:1: error: no match for 'std::vector&lt;int&gt;&amp;&amp;' "
+        "in #include &lt;stdio.h&gt;"
+    )
     await slack.event(slack.write("", GENERAL) | {"text": f"{MENTION} {sent}"})
     await slack.say(MENTION, GENERAL, files=[slack.upload(typed)])
     await bot.settled()

@@ -3,9 +3,10 @@
 import pytest
 
 from bot.slack.manifest import FIND_FIX
-from tests.fakes.slack import ADA, ADMIN, BEN, ELSEWHERE, GENERAL, MODERATOR
-from tests.fakes.slack_limits import buttons, shown
-from tests.samples import SOLVED_PASTE
+from index.results import Caution
+from tests.fakes.slack import ADA, ADMIN, BEN, ELSEWHERE, GENERAL, MENTION, MODERATOR
+from tests.fakes.slack_limits import buttons, links, shown
+from tests.samples import SITE, SOLVED_PASTE, header_error, make_thread
 
 FIX = "Add -ldl after the objects."
 
@@ -34,7 +35,7 @@ async def test_a_command_is_answered_in_private_until_it_is_shared(slack, start,
     await slack.click(private, "Share")
     await bot.settled()
     (shared,) = slack.posts
-    assert (shared["channel"], shown(shared)) == (channel, shown(private))
+    assert (shared["channel"], shown(shared)) == (channel, f"{shown(private)}\nPosted for ada")
     assert "Share" not in buttons(shared)
     assert slack.whispers == []
 
@@ -120,6 +121,36 @@ async def test_only_the_asker_or_a_moderator_takes_a_reply_down(slack, bot, repl
     await bot.settled()
     assert (reply["ts"] in slack.messages[reply["channel"]]) == stays
     assert [whisper["to"] for whisper in slack.whispers] == [user]
+
+
+async def asked(slack, bot, text):
+    await slack.say(f"{MENTION} {text}", GENERAL)
+    await bot.settled()
+    return slack.posts[-1]
+
+
+async def test_votes_reorder_later_matches(slack, bot):
+    paste, archive = header_error("quill.h"), bot.desk.answerer.archive
+    twins = [make_thread(number, "Quill", f"```\n{paste}\n```", "Install quill.", accepted=2) for number in (1, 2)]
+    archive.store.threads.put(twins)
+    archive.update_index()
+    first = await asked(slack, bot, paste)
+    for user in (BEN, ADA):
+        await slack.click(first, "Not my problem", user)
+    await bot.settled()
+    second = await asked(slack, bot, paste)
+    assert {links(first)[0], links(second)[0]} == {f"{SITE}/t/topic/1", f"{SITE}/t/topic/2"}
+
+
+async def test_votes_never_make_an_answer(slack, bot, reply):
+    for user in (ADA, BEN, MODERATOR, ADMIN):
+        await slack.click(reply, "This fixed it", user)
+    await bot.settled()
+    answerer = bot.desk.answerer
+    unvoted = answerer.ask(SOLVED_PASTE).matches[0].confidence
+    answerer.caution = Caution(min_confidence=(unvoted + 1) / 2)
+    assert votes(bot) == [1] * 4
+    assert "I am not sure" in shown(await asked(slack, bot, SOLVED_PASTE))
 
 
 async def test_buttons_survive_a_restart(slack, bot, reply, start):
