@@ -19,7 +19,7 @@ def parse_date(value: object) -> datetime | None:
     """In UTC, which is also assumed where no zone is given. None for anything that is not a date.
 
     Reads ISO 8601, Unix seconds or milliseconds, mail dates, month names, and numeric days.
-    `3/4/2020` is in March and `3.4.2020` in April, as the countries that write them mean it.
+    `3.4.2020` is in April wherever it is written. `3/4/2020` may be in March too, so it gives None.
     """
     if value is None:
         return None
@@ -65,9 +65,12 @@ def _day(text: str) -> datetime:
     first, separator, second, last = found.groups()
     if len(first) == 4:
         return datetime(int(first), int(second), int(last))
-    if int(first) > 12 or (separator != "/" and int(second) <= 12):
-        first, second = second, first
-    return datetime(_full_year(last), int(first), int(second))
+    month, day = sorted([int(first), int(second)])
+    if separator == "." and int(second) <= 12:
+        day, month = int(first), int(second)
+    elif day <= 12 and day != month:
+        raise ValueError(text)
+    return datetime(_full_year(last), month, day)
 
 
 def _full_year(digits: str) -> int:

@@ -16,7 +16,7 @@ def to_body(text: str, format: str, url: str | None = None) -> str:
 def to_draft(text: str, format: str, url: str | None = None) -> Draft:
     """A body that still has its "> " quotes. `url` is the thread's, against which links are resolved.
 
-    Raises TooLargeError for HTML that is nested past the limit.
+    Raises TooLargeError for HTML that is past the limits of size and nesting.
     """
     text = clean_characters(text)
     if format == "html":

@@ -68,7 +68,7 @@ def link_text(label: str, url: str | None) -> str:
     shown = label.strip().rstrip("/")
     if shown == bare and "/" not in bare and not bare.startswith("www."):
         return label  # A file name such as setup.py, which the site took for a domain.
-    shortened = re.split(r"…|\.\.\.", shown.rpartition("://")[2])[0]
+    shortened = re.split(r" ?(?:…|\.\.\.)", shown.rpartition("://")[2])[0]
     if not shown or shown == url.rstrip("/") or ("/" in shortened and shortened in bare) or shown == bare:
         return url
     return f"[{' '.join(label.split())}]({url.replace('(', '%28').replace(')', '%29')})"

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -10,6 +11,7 @@ from knowledge.markup.drafts import IMAGE, Draft, absolute, fenced, link_text, q
 from knowledge.problems import TooLargeError
 
 MAX_NESTING = 500
+MAX_TAGS = 50_000
 _PARSER_LIFETIME = 200_000  # characters
 _WALK_DEPTH = 100  # Deeper elements give their bare text, which keeps recursion in bounds.
 
@@ -24,7 +26,7 @@ _DUNDERS = {"init", "main", "call", "getattr", "getitem", "setitem", "name", "fi
 _DUNDERS |= {"import", "pycache", "version", "attribute", "cplusplus", "dict", "class", "len", "iter", "next"}
 
 _LIGHTBOX = re.compile(r'<a class="lightbox"[^<]*+(?:<(?!/?a\b)[^<]*+){0,20}+</a>')
-_NESTING_TAG = re.compile(r"<(/?)(?!(?:br|p|li|img|hr|td|tr|th|dd|dt|meta|link|input|col|wbr|option)\b)[a-z]", re.I)
+_NESTING_TAG = re.compile(r"<(/?)(?!(?:br|p|li|img|hr|td|tr|th|dd|dt|meta|link|input|col|wbr|option)\b)([a-z]\w*)")
 _CONTROL_REFERENCE = re.compile(r"&#(?:0*(?:[1-8]|1[1-9]|2\d|3[01])(?!\d)|x0*(?:[1-8b-f]|1[\da-f])(?![\da-f]));?", re.I)
 _BREAKS = re.compile(r"[\n\x04][ \t\n\x04]*")
 _EN_DASH_OPTION = re.compile(r"–(?<![^\s\x03\x04]–)(?=[A-Za-z])")
@@ -52,7 +54,7 @@ _documents = _Documents()
 def html_to_draft(html: str, url: str | None = None) -> Draft:
     html = _LIGHTBOX.sub("<img>", html)  # Each is a kilobyte of markup for the parser, and comes out as "[image]".
     _check_nesting(html)
-    body = _documents.parse(_CONTROL_REFERENCE.sub("", html) if "&#" in html else html)
+    body = _documents.parse(_CONTROL_REFERENCE.sub(" ", html) if "&#" in html else html)
     writer = _Writer(url)
     text = _tidy(writer.children(body, 0)).replace(_HARD_LINE, "\n").replace(_HARD_SPACE, " ")
     if not has_bbcode(text):
@@ -65,9 +67,15 @@ def _check_nesting(html: str) -> None:
     """The parser's time grows with the square of the depth, so depth is measured first."""
     if len(html) <= 3 * MAX_NESTING or html.count("<") <= MAX_NESTING:
         return
+    tags = _NESTING_TAG.findall(html.lower())
+    if len(tags) > MAX_TAGS:  # This bounds what the count below cannot see, such as closing tags in comments.
+        raise TooLargeError(f"A post's HTML has more than {MAX_TAGS:,} tags.")
     depth = 0
-    for closing in _NESTING_TAG.findall(html):
-        depth = max(depth - 1, 0) if closing else depth + 1
+    open_tags: Counter[str] = Counter()
+    for closing, name in tags:
+        step = -min(open_tags[name], 1) if closing else 1
+        open_tags[name] += step
+        depth += step
         if depth > MAX_NESTING:
             raise TooLargeError(f"A post's HTML is nested more than {MAX_NESTING} levels deep.")
 

@@ -92,6 +92,8 @@ def _settle(draft: str, earlier: _Earlier | None, mailed: bool = False) -> tuple
             attributed = _pop_attribution(kept) or _pop_attribution([_unmarked(line) for line in lines[:1]])
             mailed = mailed or attributed
             if attributed or found is not None or has_site_footer(lines) or (mailed and not _is_introduced(kept)):
+                if mailed and _ends_in_quoted_line(kept, earlier):
+                    kept.pop()
                 source = source or found
                 kept.append("")
                 continue
@@ -113,6 +115,12 @@ def _blocks(draft: str) -> Iterator[tuple[bool, list[str]]]:
 def _is_python_prompt(lines: list[str]) -> bool:
     """Rather than a quote three levels deep."""
     return all(line.startswith(">>>") for line in lines) and not any(line.startswith(">>>>") for line in lines)
+
+
+def _ends_in_quoted_line(kept: list[str], earlier: _Earlier) -> bool:
+    """Gmail leaves the mark off the first line of a quote that was split for an answer."""
+    stands_alone = bool(kept) and len(kept[-1]) > 40 and not "".join(kept[-2:-1]).strip()
+    return stands_alone and earlier.source_of(kept[-1:]) is not None
 
 
 def _is_introduced(kept: list[str]) -> bool:

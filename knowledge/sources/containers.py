@@ -1,5 +1,6 @@
 """Folders and packed files as a stream of plain files. Nothing is unpacked under a name that the archive chose."""
 
+import importlib
 import io
 import os
 import posixpath
@@ -35,7 +36,7 @@ class Entry:
 
     place: str  # for messages, such as "forum.zip: topics/12.json"
     path: str  # the same with "/" throughout, so that neighbours can be told
-    stream: io.BufferedReader
+    stream: IO[bytes]
     start: bytes  # the first bytes, which the stream still holds
     named: bool  # the user named this very file, rather than a folder or archive that holds it
 
@@ -50,7 +51,8 @@ class Entry:
     @cached_property
     def head(self) -> str:
         """The start as text, with LF line ends and no leading blanks."""
-        return decode_text(self.start).replace("\r\n", "\n").lstrip("\ufeff \t\r\n")
+        text = decode_text(self.start)
+        return text.replace("\r\n" if "\n" in text else "\r", "\n").lstrip("\ufeff \t\r\n")
 
     def text(self) -> TextIO:
         return open_text(self.stream)
@@ -119,7 +121,10 @@ class Unpacker:
 
     def _count_unpacked(self, count: int) -> None:
         self._unpacked += count
-        if self._unpacked > UNPACK_ALLOWANCE + MAX_UNPACK_RATIO * self._consumed:
+        self._check_ratio(self._unpacked, self._consumed)
+
+    def _check_ratio(self, unpacked: int, packed: int) -> None:
+        if unpacked > UNPACK_ALLOWANCE + MAX_UNPACK_RATIO * packed:
             detail = (
                 f"It unpacks to more than {UNPACK_ALLOWANCE // MEGABYTE} MB plus {MAX_UNPACK_RATIO} times its size. "
                 "If you trust it, unpack it yourself and import the result."
@@ -141,7 +146,7 @@ class Unpacker:
             detail = f"It is packed more than {MAX_PACKING_DEPTH} layers deep. Unpack it and import the result."
             yield Skipped(place=place, reason="nested too deeply", detail=detail)
         elif compressed:
-            with __import__(str(compressed.lastgroup)).open(stream) as inner:
+            with importlib.import_module(str(compressed.lastgroup)).open(stream) as inner:
                 inner_path = re.sub(r"\.(?:gz|bz2|xz)$", "", path)
                 yield from self._open(_Layer(inner, place, self._count_unpacked), inner_path, depth + 1, named)
         elif is_tar:
@@ -180,6 +185,8 @@ class Unpacker:
         with _unpacking(place):
             archive = zipfile.ZipFile(stream)
         with archive:
+            declared = sum(member.file_size for member in archive.infolist())  # No member gives more than it declares.
+            self._check_ratio(self._unpacked + declared, self._size or self._consumed)
             for member in archive.infolist():
                 if member.is_dir():
                     continue

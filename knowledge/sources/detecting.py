@@ -21,6 +21,8 @@ _BOOKKEEPING = re.compile(
     r"|dovecot[.-].*|maildirfolder|maildirsize|subscriptions|courierimap.*|.*\.msf"
 )
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|ico|mp[34]|mov|webm|pdf|woff2?|ttf|css)$", re.I)
+_DATA_NAME = re.compile(r"\.(?:jsonl?|ndjson|xml|mbox|eml|zip|tar|t?gz|bz2|xz)$", re.I)
+_MAIL_HEADERS = {"from", "subject", "date", "message-id", "received", "return-path", "delivered-to"}
 _OTHER_TABLES = {"badges", "comments", "posthistory", "tags", "votes"}
 
 _JSON = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:[{\[\]"]|$)')
@@ -58,7 +60,7 @@ def _reader(entry: Entry, gatherers: Gatherers) -> Items:
         return _mails(entry, gatherers)
     if is_json_lines(head) and re.search(r'"(?:posts|post_stream)"\s*:', head):  # Its first line is broken.
         return read_json(entry, gatherers)
-    if "\0" in head[:1000] or len(re.findall(r"[\x00-\x07\x0e-\x1a]", head[:4000])) > 8:
+    if len(re.findall(r"[\x00-\x07\x0e-\x1a]", head[:4000])) > 8:
         raise BadInputError("unknown format", "It is a binary file, of no kind that seenit reads.")
     return _text(entry, gatherers)
 
@@ -88,7 +90,7 @@ def _is_mail(head: str) -> bool:
     if not (headers := _HEADERS.match(head)):
         return False
     names = set(re.findall(r"^([\w-]+):", headers[0].lower(), re.MULTILINE))
-    return head.startswith("From ") or len(names & {"from", "subject", "date", "message-id", "received"}) >= 2
+    return len(names & _MAIL_HEADERS) >= (1 if head.startswith("From ") else 2)
 
 
 def _is_markdown(entry: Entry) -> bool:
@@ -120,5 +122,8 @@ def _text(entry: Entry, gatherers: Gatherers) -> Items:
         yield from texts.listed_topics(text, entry.place)
     elif _is_markdown(entry):
         yield from notes.read_notes(text, entry.name, entry.place)
+    elif _DATA_NAME.search(entry.name):  # A server's "error: not found" is no one's question.
+        detail = f'It holds plain text in place of data: "{one_line(text, 100)}". If it is a download, make it again.'
+        raise BadInputError("error reply", detail)
     else:
         yield guarded(entry.place, texts.lone_post, text, entry.place)

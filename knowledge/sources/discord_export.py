@@ -12,7 +12,7 @@ from knowledge.sources.conversations import Message, conversations, numbered
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.json_stream import JsonScanner
 from knowledge.sources.model import BadInputError, ReadOptions, Skipped
-from knowledge.sources.records import Record, guarded, one_line, shaped, title_from
+from knowledge.sources.records import Count, Record, guarded, one_line, shaped, title_from
 from knowledge.threads import Post, Thread
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
@@ -50,7 +50,7 @@ class _Attachment(Struct, rename="camel"):
 
 
 class _Reaction(Struct):
-    count: int = 0
+    count: Count = 0
 
 
 class _Reference(Struct, rename="camel"):
@@ -83,6 +83,7 @@ class DiscordExport(Gatherer):
         """A busy channel's file can run to gigabytes, so its messages are taken one by one."""
         scanner = JsonScanner(entry.text())
         heading: Record = {}
+        channel = None
         for key in scanner.keys():  # noqa: SIM118 - not a dict
             if key != "messages":
                 heading[key] = scanner.value()
@@ -95,14 +96,17 @@ class DiscordExport(Gatherer):
                 yield Skipped(place=entry.place, reason="private", broken=False)
                 return
             self._channels.put("", channel.id, channel)
-            for line, record in scanner.items():
-                message = guarded(f"{entry.place}, line {line}", shaped, record, _Message)
-                if isinstance(message, Skipped):
-                    yield message
-                elif message.type in ("Default", "Reply"):
-                    self._messages.put(channel.id, _order(message), message)
-            return
-        raise BadInputError("broken record", "It starts like a Discord export, but has no messages.")
+            yield from self._read_messages(scanner, channel, entry.place)
+        if channel is None:
+            raise BadInputError("broken record", "It starts like a Discord export, but has no messages.")
+
+    def _read_messages(self, scanner: JsonScanner, channel: _Channel, place: str) -> Iterator[Skipped]:
+        for line, record in scanner.items():
+            message = guarded(f"{place}, line {line}", shaped, record, _Message)
+            if isinstance(message, Skipped):
+                yield message
+            elif message.type in ("Default", "Reply"):
+                self._messages.put(channel.id, _order(message), message)
 
     def finish(self) -> Iterator[Thread | Skipped]:
         for channel in self._channels.values(""):

@@ -29,7 +29,7 @@ class _Post(Struct):
     created_at: str | None = None
     raw: str | None = None
     cooked: str | None = None
-    reply_to_post_number: int | None = None
+    reply_to_post_number: Count | None = None
     accepted_answer: bool | None = False
     actions_summary: tuple[_Action, ...] = ()
     staff: bool = False

@@ -11,7 +11,7 @@ from knowledge.markup import to_draft
 from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.model import BadInputError, ReadOptions, Skipped
-from knowledge.sources.records import Record, digest, guarded, one_line, shaped
+from knowledge.sources.records import Count, Record, digest, guarded, one_line, shaped
 from knowledge.threads import Post, Thread
 
 _STAFF = {"OWNER", "MEMBER", "COLLABORATOR"}
@@ -30,7 +30,7 @@ class _User(Struct):
 
 
 class _Total(Struct, rename="camel"):
-    total_count: int = 0
+    total_count: Count = 0
 
 
 class _ReactionGroup(Struct):
@@ -51,7 +51,7 @@ class _Comment(Struct, kw_only=True, rename={"reaction_groups": "reactionGroups"
     user: _User | None = None
     created_at: str | None = None
     author_association: str = ""
-    reactions: dict[str, int | str] = {}
+    reactions: dict[str, Count | str] = {}
     reaction_groups: tuple[_ReactionGroup, ...] = ()
     is_minimized: bool = False
 

@@ -60,7 +60,7 @@ def _convert(record: Record, entry: Entry, place: str, gatherers: Gatherers) -> 
     if "topic_list" in record:
         return list(discourse.listed_threads(record, base_url, place))
     if "posts" in record:
-        return [guarded(place, jsonl.from_record, record, base_url)]
+        return list(jsonl.read_record(record, base_url, place))
     if _is_from_github(record):
         return [guarded(place, gatherers.get(GitHubFiles).add, record, place)]
     if ("ts" in record and record.get("type") == "message") or (entry.name in _SLACK_LISTS and "id" in record):

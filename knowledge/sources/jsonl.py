@@ -1,6 +1,7 @@
 """Threads as JSON Lines: the form that `seenit export` writes, and the one to convert any other source to."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
@@ -10,8 +11,8 @@ from knowledge.dates import parse_date
 from knowledge.markup import to_draft
 from knowledge.markup.drafts import absolute
 from knowledge.markup.quotes import drop_quotes
-from knowledge.sources.model import BadInputError
-from knowledge.sources.records import Count, Record, digest, one_line, shaped, title_from
+from knowledge.sources.model import BadInputError, Skipped
+from knowledge.sources.records import Count, Record, digest, guarded, one_line, shaped, title_from, unclear_date
 from knowledge.threads import Post, Thread, ThreadKind
 
 # Marks a record that seenit wrote. Its bodies are already in their final form, and are read back untouched.
@@ -21,10 +22,10 @@ _DISCOURSE_TOPIC = re.compile(r"https?://[^?#]+/t/(?:[^/?#]*[^/?#\d][^/?#]*/)?\d
 
 
 class _Post(Struct):
-    body: str | None
+    body: str | None = None
     number: Count | None = None
     format: Literal["html", "markdown", "text"] = "markdown"
-    author: str | None = None
+    author: str | int | None = None
     created_at: str | float | None = None
     accepted: bool = False
     url: str | None = None
@@ -40,7 +41,7 @@ class _Post(Struct):
 class _Thread(Struct):
     posts: list[_Post]
     id: str | int | None = None
-    title: str = ""
+    title: str | int = ""
     url: str | None = None
     kind: ThreadKind = "thread"
     closed: bool = False
@@ -68,18 +69,28 @@ def to_record(thread: Thread) -> dict[str, Any]:
     return {"id": thread.id, "url": None, "title": "", "closed": False, **fields, "posts": posts, VERSION_KEY: VERSION}
 
 
+def read_record(record: Record, base_url: str | None, place: str) -> Iterator[Thread | Skipped]:
+    yield (thread := guarded(place, from_record, record, base_url))
+    if isinstance(thread, Thread) and not all(post.created_at for post in thread.posts):
+        dates = (post.get("created_at") for post in record["posts"] if post)
+        if unclear := next((date for date in dates if date and not parse_date(date)), None):
+            yield unclear_date(unclear, place)
+
+
 def from_record(record: Record, base_url: str | None = None) -> Thread:
     """Raises BadInputError or msgspec.ValidationError; see `records.guarded`."""
     given = shaped(record, _Thread)
     if (given.seenit_format or 0) > VERSION:
         raise BadInputError("newer format", "A newer seenit wrote this record. Upgrade seenit to import it.")
+    if any(post and "body" not in post for post in record["posts"]):
+        raise BadInputError("broken record", 'One of its posts has no "body".')
     exported = given.seenit_format is not None
     url = given.url if exported else _thread_url(given.url, base_url)
     is_topic = _DISCOURSE_TOPIC.fullmatch(url or "") is not None
     posts = tuple(_post(post, position, url, is_topic, exported) for position, post in enumerate(given.posts, 1))
     if len({post.number for post in posts}) < len(posts):
         raise BadInputError("broken record", "Two of its posts have the same number.")
-    title = given.title
+    title = str(given.title)
     if not exported:
         posts = drop_quotes(sorted(posts, key=lambda post: post.number))
         if not posts and not title.strip():
@@ -114,7 +125,7 @@ def _thread_url(url: str | None, base_url: str | None) -> str | None:
 
 def _post(given: _Post, position: int, thread_url: str | None, is_topic: bool, exported: bool) -> Post:
     number = position if given.number is None else given.number
-    body, quoted_post, url = given.body or "", None, given.url
+    body, quoted_post, url, author = given.body or "", None, given.url, _text(given.author)
     if not exported or given.format == "html":
         body, quoted_post = to_draft(body, given.format, thread_url)
     if not exported and not url and thread_url:
@@ -122,14 +133,14 @@ def _post(given: _Post, position: int, thread_url: str | None, is_topic: bool, e
     return Post(
         number=number,
         body=body,
-        author=given.author if exported else one_line(given.author or "") or None,
+        author=author if exported else one_line(author or "") or None,
         created_at=parse_date(given.created_at),
         accepted=given.accepted,
         url=url,
         reply_to=quoted_post if given.reply_to is None else given.reply_to,
         score=given.score,
         staff=given.staff,
-        bot=given.bot or (not exported and (given.author or "").endswith("[bot]")),
+        bot=given.bot or (not exported and (author or "").endswith("[bot]")),
         source_id=_text(given.source_id),
         author_id=_text(given.author_id),
         licence=given.licence,

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from knowledge.addresses import is_web_address
+from knowledge.addresses import address_key, is_web_address
 from knowledge.dates import parse_date
 from knowledge.markup import to_body
 from knowledge.markup.drafts import fenced
 from knowledge.markup.fences import split_fences
 from knowledge.sources.model import Skipped
-from knowledge.sources.records import digest, error_title, one_line, title_from
+from knowledge.sources.records import digest, error_title, one_line, title_from, unclear_date
 from knowledge.threads import Post, Thread
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n((?:.*\n){0,50}?)---[ \t]*\n")
@@ -49,6 +49,8 @@ def read_notes(text: str, name: str, place: str) -> Iterator[Thread | Skipped]:
     if not notes:
         is_readme = name.lower().startswith(("readme", "index", "license", "licence"))
         yield Skipped(place=place, reason="note without an error", detail=_HOW_TO, broken=not is_readme)
+    elif fields.get("date") and not parse_date(fields["date"]):
+        yield unclear_date(fields["date"], place)
     for note in notes:
         if note.fix:
             yield _thread(note, fields, name, is_section=bool(several))
@@ -126,17 +128,21 @@ def _after_unfenced_error(blocks: list[_Block], title: str | None, must_show_err
 
 
 def _thread(note: _Note, fields: dict[str, str], name: str, is_section: bool) -> Thread:
-    url = fields.get("url") if is_web_address(fields.get("url")) else None
+    anchor = re.sub(r"[^\w -]", "", note.title.lower()).replace(" ", "-")
     identity = fields.get("id") or f"{name.rpartition('.')[0] or name}:{digest(note.title)[:8]}"
-    if is_section:
-        anchor = re.sub(r"[^\w -]", "", note.title.lower()).replace(" ", "-")
-        url = url and f"{url.partition('#')[0]}#{anchor}"
-        identity = f"{identity}#{anchor}" if fields.get("id") else identity
+    if is_section and fields.get("id"):
+        identity = f"{identity}#{anchor}"
+    url = fields.get("url") if is_web_address(fields.get("url")) else None
+    # A thread is known by its address, and a note must not take the place of a forum topic or of another note.
+    own_url = url if url and "#" in url and not is_section else url and f"{url.partition('#')[0]}#{anchor}"
+    if own_url and "#" not in address_key(own_url):
+        own_url = None
+    url = own_url or url
     author, written = fields.get("author") or None, parse_date(fields.get("date"))
     return Thread(
         id=f"note:{identity}",
         kind="note",
-        url=url,
+        url=own_url,
         title=note.title,
         tags=tuple(filter(None, (tag.strip("[]'\" ") for tag in fields.get("tags", "").split(",")))),
         posts=(

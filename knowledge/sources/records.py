@@ -1,6 +1,8 @@
 """What the readers share when they turn a record into a thread."""
 
 import hashlib
+import re
+import unicodedata
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
@@ -17,6 +19,7 @@ Count = Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)]
 
 MAX_TITLE = 300
 _SHORT_TITLE = 120
+_LINK = re.compile(r"\[([^\[\]]+)\]\(https?://[^\s()]+\)")
 
 
 def guarded(place: str, convert: Callable[..., T], *arguments: Any) -> T | Skipped:
@@ -26,7 +29,7 @@ def guarded(place: str, convert: Callable[..., T], *arguments: Any) -> T | Skipp
     except BadInputError as error:
         return error.at(place)
     except TooLargeError as error:
-        return Skipped(place=place, reason="nested too deeply", detail=str(error))
+        return Skipped(place=place, reason="too large", detail=str(error))
     except RecursionError:
         return Skipped(place=place, reason="nested too deeply", detail="The record is nested too deeply.")
     except msgspec.ValidationError as error:
@@ -47,6 +50,14 @@ def _without_nulls(value: object) -> object:
     return [_without_nulls(item) for item in value if item is not None] if isinstance(value, list) else value
 
 
+def unclear_date(date: object, place: str) -> Skipped:
+    """Only the date is left out."""
+    detail = (
+        f'"{one_line(str(date), 60)}" is not one certain date, so the thread has none there. Write it as YYYY-MM-DD.'
+    )
+    return Skipped(place=place, reason="unclear date", detail=detail)
+
+
 def one_line(text: str, limit: int = MAX_TITLE) -> str:
     if len(text) <= limit and text.isprintable() and "  " not in text:
         return text.strip()
@@ -55,11 +66,9 @@ def one_line(text: str, limit: int = MAX_TITLE) -> str:
 
 
 def title_from(body: str) -> str:
-    """For a thread with no title of its own: its error, or else its first line."""
-    return error_title(body) or one_line(
-        next((line for line in body.split("\n") if line.strip("` ") and not line.startswith("```")), "Untitled"),
-        _SHORT_TITLE,
-    )
+    """For a thread with no title of its own: its error, or else its first line with a word in it."""
+    lines = (line for line in body.split("\n") if not line.startswith("```") and any(map(str.isalpha, line)))
+    return error_title(body) or one_line(_LINK.sub(r"\1", next(lines, "Untitled")[:MAX_TITLE]), _SHORT_TITLE)
 
 
 def error_title(body: str) -> str | None:
@@ -71,4 +80,5 @@ def error_title(body: str) -> str | None:
 
 def digest(*parts: str) -> str:
     """A stable id for what has none. Spacing does not count, so it survives CRLF and blank lines."""
-    return hashlib.sha256("\0".join("".join(part.split()) for part in parts).encode(errors="replace")).hexdigest()[:20]
+    text = unicodedata.normalize("NFC", "\0".join("".join(part.split()) for part in parts))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:20]

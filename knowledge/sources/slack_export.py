@@ -14,7 +14,7 @@ from knowledge.sources.containers import Entry
 from knowledge.sources.conversations import Message, conversations, numbered
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.model import ReadOptions, Skipped
-from knowledge.sources.records import Record, shaped, title_from
+from knowledge.sources.records import Count, Record, shaped, title_from
 from knowledge.threads import Post, Thread
 
 _WRITTEN = {None, "bot_message", "file_share", "thread_broadcast", "me_message"}
@@ -47,7 +47,7 @@ class _Attachment(Struct):
 
 
 class _Reaction(Struct):
-    count: int = 0
+    count: Count = 0
 
 
 class _Message(Struct):

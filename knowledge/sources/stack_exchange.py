@@ -13,7 +13,7 @@ from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.containers import Entry
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.model import BadInputError, ReadOptions, Skipped
-from knowledge.sources.records import digest, guarded, one_line, shaped
+from knowledge.sources.records import Count, digest, guarded, one_line, shaped
 from knowledge.sources.xml_rows import Row, xml_rows
 from knowledge.threads import Post, Thread
 
@@ -35,7 +35,7 @@ class _Post(Struct, rename="pascal"):
     accepted_answer_id: int | None = None
     creation_date: str | None = None
     closed_date: str | None = None
-    score: int = 0
+    score: Count = 0
     owner_user_id: str | None = None
     owner_display_name: str | None = None
     content_license: str | None = None

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from knowledge.dates import parse_date
 from knowledge.markup import to_body
 from knowledge.sources.model import Skipped
-from knowledge.sources.records import digest, error_title, one_line
+from knowledge.sources.records import digest, error_title, one_line, unclear_date
 from knowledge.threads import Post, Thread
 
 _COUNT = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d{1,9})|(\d{1,4}(?:[.,]\d)?)k", re.I)
 _RECENT = re.compile(r"\d{1,2}[mhd]|[A-Z][a-z]{2} \d{1,2}|\d{1,2} [A-Z][a-z]{2}")  # shown with no year
+_NUMERIC_DAY = re.compile(r"\d\d?[/-]\d\d?[/-]\d{2,4}")  # It ends a row even where day and month cannot be told apart.
 _COLUMN_NAMES = {"topic", "replies", "views", "activity", "posters", "users", "category"}
 
 
@@ -34,7 +35,9 @@ def listed_topics(text: str, place: str) -> Iterator[Thread | Skipped]:
     lines: list[int] = []
     row: list[str] = []
     for line, cell in _cells(text):
-        if row or cell.lower() not in _COLUMN_NAMES:
+        if cell.lower() == "replies":  # The table starts here, below whatever else the page showed.
+            lines, row = [], []
+        elif row or cell.lower() not in _COLUMN_NAMES:
             lines.append(line)
             row.append(cell)
         if not _ends_row(row):
@@ -52,6 +55,8 @@ def listed_topics(text: str, place: str) -> Iterator[Thread | Skipped]:
             listed_at=parse_date(row[-1]),
             listed_replies=_count(row[-3]),
         )
+        if _NUMERIC_DAY.match(row[-1]) and not parse_date(row[-1]):
+            yield unclear_date(row[-1], f"{place}, line {lines[-1]}")
         lines, row = [], []
     if row:
         yield _broken_row(place, lines[0])
@@ -74,7 +79,8 @@ def _cells(text: str) -> Iterator[tuple[int, str]]:
 def _ends_row(cells: list[str]) -> bool:
     if len(cells) < 4 or not (_COUNT.fullmatch(cells[-3]) and _COUNT.fullmatch(cells[-2])):
         return False
-    return not cells[-1].isdigit() and bool(_RECENT.fullmatch(cells[-1]) or parse_date(cells[-1]))
+    date = cells[-1]
+    return not date.isdigit() and bool(_RECENT.fullmatch(date) or _NUMERIC_DAY.match(date) or parse_date(date))
 
 
 def _count(cell: str) -> int:

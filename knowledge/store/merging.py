@@ -9,7 +9,7 @@ from knowledge.threads import Post, Thread
 
 FILE_SOURCE = "file"
 
-_FORUM_TOPIC = re.compile(r"/t/\d+$")
+_FORUM_TOPIC = re.compile(r"/t/\d+$|^id:discourse:")
 
 
 def merge(stored: Thread, stored_source: str, incoming: Thread, source: str) -> Thread | None:
@@ -64,7 +64,7 @@ def _twins(thread: Thread, other: Thread) -> dict[int, int]:
 
 def _with_marks(thread: Thread, other: Thread) -> Thread:
     """Many exports leave out which post was accepted, so its absence is no news."""
-    if any(post.accepted for post in thread.posts):
+    if thread.fix_rejected or any(post.accepted for post in thread.posts):
         return thread
     twins = _twins(thread, other)
     accepted = {twins.get(post.number) for post in other.posts if post.accepted}

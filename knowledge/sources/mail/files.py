@@ -1,20 +1,23 @@
 """Cutting a file into mails."""
 
+import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 
 from knowledge.dates import parse_date
 from knowledge.decoding import encoding_of
 from knowledge.sources.containers import Entry
-from knowledge.sources.limits import MAX_RECORD_SIZE, MEGABYTE
+from knowledge.sources.limits import MAX_MAIL_LINES, MAX_RECORD_SIZE, MEGABYTE
 from knowledge.sources.mail.messages import compose, parse_mail
 from knowledge.sources.mail.model import Mail
-from knowledge.sources.model import BadInputError, Skipped
+from knowledge.sources.model import Skipped
 from knowledge.sources.records import guarded
 
-_SEPARATOR = re.compile(rb"From (?:\S+\s*$|\S.{0,300} \d\d?:\d\d\b)")
-_HEADER = re.compile(rb"[A-Za-z][\w-]{0,70}:")
-_ESCAPED_FROM = re.compile(rb">+From ")
+_BLOCK_SIZE = 1 << 16
+# It is one only if a header follows: "From" also starts sentences.
+_SEPARATOR = re.compile(rb"^From (?:\S{1,300}[ \r]*|\S.{0,300} \d\d?:\d\d\b.{0,100})\n(?=[A-Za-z][\w-]{0,70}:)", re.M)
+_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _POSTED = re.compile(
     r"^Posted (?:to (?P<list>\S+) )?by (?P<sender>.{0,200}<[^<>\n]+>)(?: on (?P<date>.+)|\.) *$", re.MULTILINE
 )
@@ -23,39 +26,54 @@ _POSTED = re.compile(
 def mails_in(entry: Entry) -> Iterator[Mail | Skipped]:
     """An mbox, or one mail as .eml files and Maildirs hold it."""
     is_mbox = entry.head.startswith("From ")
-    held: list[bytes] = []
-    size, start = 0, 1
-    separator = None  # It is one only if a header follows: "From" also starts sentences.
-    for number, line in enumerate(_lines(entry), 1):
-        if separator and _HEADER.match(line):
-            if held:
-                yield _mail(held, size, f"{entry.place}, line {start}", is_last=False)
-            held, size, start = [], 0, number - 1
-        elif separator and size <= MAX_RECORD_SIZE:
-            held.append(separator)
-        separator = line if is_mbox and _SEPARATOR.match(line) else None
-        if not separator and (held or line.strip()):
-            size += len(line)
-            if size <= MAX_RECORD_SIZE or not held:
-                held.append(line[1:] if is_mbox and _ESCAPED_FROM.match(line) else line)
-    yield _mail(held, size, f"{entry.place}, line {start}" if is_mbox else entry.place, is_last=True)
+    mail, line = _Pieces(entry.place, 1 if is_mbox else None), 1
+    for block in _blocks(entry):
+        for position, piece in enumerate(_SEPARATOR.split(block) if is_mbox else [block]):
+            if position:
+                if mail.size:
+                    yield mail.parsed(is_last=False)
+                mail, line = _Pieces(entry.place, line), line + 1
+            mail.add(_ESCAPED_FROM.sub(rb"\1", piece) if is_mbox else piece)
+            line += piece.count(b"\n")
+    yield mail.parsed(is_last=True)
 
 
-def _lines(entry: Entry) -> Iterator[bytes]:
-    """Bytes, since each mail names its own charset, unless the whole file was saved as Unicode."""
-    if encoding_of(entry.start).startswith(("utf-16", "utf-32")):
-        text = entry.text()
-        while line := text.readline(MEGABYTE):
-            yield line.encode(errors="replace")
-    else:
-        yield entry.stream.readline(MEGABYTE).removeprefix(b"\xef\xbb\xbf")
-        yield from iter(lambda: entry.stream.readline(MEGABYTE), b"")
+class _Pieces:
+    """One mail as it is read. Past the limits, only its size is kept."""
+
+    def __init__(self, place: str, line: int | None) -> None:
+        self._place = f"{place}, line {line}" if line else place
+        self._pieces: list[bytes] = []
+        self._lines = self.size = 0
+
+    def add(self, piece: bytes) -> None:
+        piece = piece if self.size else piece.lstrip()
+        self.size += len(piece)
+        self._lines += piece.count(b"\n")
+        if self.size <= MAX_RECORD_SIZE:
+            self._pieces.append(piece)
+
+    def parsed(self, is_last: bool) -> Mail | Skipped:
+        if self.size > MAX_RECORD_SIZE or self._lines > MAX_MAIL_LINES:
+            detail = f"The mail has more than {MAX_RECORD_SIZE // MEGABYTE} MB or {MAX_MAIL_LINES:,} lines."
+            return Skipped(place=self._place, reason="too large", detail=detail)
+        return guarded(self._place, parse_mail, b"".join(self._pieces), self._place, is_last)
 
 
-def _mail(lines: list[bytes], size: int, place: str, is_last: bool) -> Mail | Skipped:
-    if size > MAX_RECORD_SIZE:
-        return BadInputError("too large", f"The mail is larger than {MAX_RECORD_SIZE // MEGABYTE} MB.").at(place)
-    return guarded(place, parse_mail, b"".join(lines), place, is_last)
+def _blocks(entry: Entry) -> Iterator[bytes]:
+    """Whole lines, with no separator parted from the header after it."""
+    # Each mail names its own charset, so bytes pass as they are, unless the whole file was saved as Unicode.
+    is_unicode = encoding_of(entry.start).startswith(("utf-16", "utf-32"))
+    newline = "\n" if b"\n" in entry.start else None  # Old Macs end their lines with CR alone.
+    text = entry.text() if is_unicode else io.TextIOWrapper(entry.stream, "latin-1", newline=newline)
+    held = b""
+    while lines := text.read(_BLOCK_SIZE) + text.readline(MEGABYTE):
+        block = held + lines.encode("utf-8" if is_unicode else "latin-1", "replace").removeprefix(BOM_UTF8)
+        last_line = block.rfind(b"\n", 0, -1) + 1
+        end = last_line if block.startswith(b"From ", last_line) and len(block) - last_line < 1000 else len(block)
+        held = block[end:]
+        yield block[:end]
+    yield held
 
 
 def mails_on_page(text: str, place: str) -> Iterator[Mail]:

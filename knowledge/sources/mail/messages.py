@@ -30,7 +30,11 @@ def parse_mail(data: bytes, place: str, is_last: bool = True) -> Mail:
     """Raises BadInputError. Only the last mail of a file can have been cut off."""
     if len(_CONTAINER.findall(data)) > MAX_MIME_NESTING:
         raise BadInputError("nested too deeply", f"The mail has more than {MAX_MIME_NESTING} nested parts.")
-    message = message_from_bytes(data.replace(b"\r\n", b"\n"))
+    try:
+        message = message_from_bytes(data.replace(b"\r\n", b"\n"))
+        body = _body(message)
+    except (TypeError, ValueError, LookupError) as error:  # The email package lets these out.
+        raise BadInputError("broken record", "The mail's MIME headers are malformed.") from error
     headers = {name.lower(): _header(value) for name, value in reversed(list(message.raw_items()))}
     if is_last and (b"\n\n" not in data.replace(b"\r", b"") or _lacks_its_end(message)):
         raise BadInputError("cut off", CUT_OFF)
@@ -43,7 +47,7 @@ def parse_mail(data: bytes, place: str, is_last: bool = True) -> Mail:
     ancestors += [parent for parent in _ids(headers.get("in-reply-to", ""))[:1] if parent not in ancestors[-1:]]
     link = headers.get("archived-at", "").strip("<> ")
     mail = compose(
-        _body(message),
+        body,
         subject=headers.get("subject", ""),
         sender=headers.get("from", ""),
         list_id=headers.get("list-id", ""),
@@ -121,9 +125,8 @@ def _body(message: Message) -> str:
 
 def _parts(part: Message) -> tuple[list[str], list[str]]:
     """The mail's own text, and its attached logs as code blocks."""
-    children = part.get_payload()
-    if isinstance(children, list):
-        parts = [child for child in children if isinstance(child, Message)]
+    if part.is_multipart():
+        parts = [child for child in part.get_payload() if isinstance(child, Message)]
         if part.get_content_subtype() == "alternative":
             parts.sort(key=lambda child: not _is_good_plain_text(child))
             return next((found for found in map(_parts, parts) if "".join(found[0]).strip()), ([], []))

@@ -21,7 +21,11 @@ _FOOTER = re.compile(
     re.I,
 )
 _APP_SIGNATURE = re.compile(r"^(?:Sent from (?:my |Mail for |Yahoo|Outlook)|Get Outlook for ).{0,80}$", re.MULTILINE)
-_QUOTE_START = re.compile(r">|On .*\d.*|.* wrote:$")
+_QUOTE_START = re.compile(r">|On .*\d.*|.* wrote:$|-+ ?Original Message|From: ")
+_DISCLAIMER = re.compile(
+    r"(?=.{0,200}\b(?:confidential|privileged))(?=.{0,1000}\b(?:intended|named) (?:recipient|addressee|only|solely))",
+    re.I | re.DOTALL,
+)
 _ARMOUR = re.compile(
     r"^-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash: .*\n)?"
     r"|^-----BEGIN PGP SIGNATURE-----\n(?:.*\n){0,60}?-----END PGP SIGNATURE-----"
@@ -56,7 +60,8 @@ def forum_post(text: str) -> ForumPost | None:
     if "/t/" not in text:
         return None
     footers = list(_FORUM_FOOTER.finditer(text))
-    if not footers or "/email/unsubscribe" not in (tail := text[footers[-1].start() :]) or tail.count("\n") > 20:
+    tail = text[footers[-1].start() :] if footers else ""
+    if not ("/email/unsubscribe" in tail or "[Visit Topic]" in tail) or tail.count("\n") > 20:
         return None
     footer = footers[-1]
     post = _FORUM_CONTEXT.split(text[: footer.start()], maxsplit=1)[0]
@@ -64,6 +69,8 @@ def forum_post(text: str) -> ForumPost | None:
 
 
 def without_endings(text: str) -> str:
+    if "-----BEGIN PGP SIGNED MESSAGE-----" in text:
+        text = text.replace("\n- -", "\n-")  # Signing escapes the lines that start with a dash.
     lines = _APP_SIGNATURE.sub("", _ARMOUR.sub("", text)).rstrip().split("\n")
     for position in range(max(len(lines) - 40, 1), len(lines)):
         before = lines[position - 1].strip() or lines[max(position - 2, 0)].strip()
@@ -72,7 +79,12 @@ def without_endings(text: str) -> str:
             while lines and (not lines[-1].strip() or _RULE.fullmatch(lines[-1])):
                 lines.pop()
             break
-    return "\n".join(_without_signature(lines))
+    return _without_disclaimer("\n".join(_without_signature(lines)).rstrip())
+
+
+def _without_disclaimer(text: str) -> str:
+    before, _, last_paragraph = text.rpartition("\n\n")
+    return before if before and _DISCLAIMER.match(last_paragraph) else text
 
 
 def _without_signature(lines: list[str]) -> list[str]:
