@@ -48,6 +48,9 @@ CMD ["serve"]
 
 
 FROM runtime AS models
+# Or loading the model would write past the log's format.
+ENV HF_HUB_DISABLE_PROGRESS_BARS=1 \
+    HF_HUB_VERBOSITY=error
 COPY --from=build-models /opt /opt
 
 

@@ -1,6 +1,7 @@
 """What `seenit serve` runs, inside the test's own event loop."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import aiohttp
@@ -17,6 +18,21 @@ async def until(condition):
     async with asyncio.timeout(60):
         while not (await result if asyncio.iscoroutine(result := condition()) else result):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
+
+
+@asynccontextmanager
+async def in_background(run):
+    """Ends as `asyncio.run` does: a cancelled task's thread goes on, and must finish before the archive closes."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    loop.set_default_executor(threads := ThreadPoolExecutor())
+    running = asyncio.create_task(run(stop))
+    try:
+        yield running
+    finally:
+        stop.set()
+        await asyncio.wait_for(running, 60)
+        loop.set_default_executor(ThreadPoolExecutor())
+        await asyncio.to_thread(threads.shutdown)
 
 
 class Served:
@@ -59,13 +75,9 @@ async def serving(prepared, **tables):
     web = {"port": 0, "asks_per_minute": 100_000, "requests_per_minute": 100_000} | tables.pop("web", {})
     with Archive(prepared.home, msgspec.convert({"web": web} | tables, Settings)) as archive:
         archive.encoder = prepared.encoder
-        service, stop = Service(archive), asyncio.Event()
+        service = Service(archive)
         front = next(member.front for member in service.members if member.front.name == "web")
-        running = asyncio.create_task(service.run(stop))
-        try:
+        async with in_background(service.run) as running:
             await until(lambda: front.connected or running.done())
             async with aiohttp.ClientSession(front.url) as session:
                 yield Served(archive, session)
-        finally:
-            stop.set()
-            await running

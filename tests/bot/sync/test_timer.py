@@ -1,6 +1,5 @@
 import asyncio
 import logging
-from contextlib import asynccontextmanager
 
 import msgspec
 import pytest
@@ -10,7 +9,7 @@ from bot.settings import Settings
 from bot.sync import timer
 from bot.sync.running import add_sources, alone_on
 from knowledge.store.sources import Sources
-from tests.bot.serving.running import serving, until
+from tests.bot.serving.running import in_background, serving, until
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.discord_world import FORUM, SERVER
 from tests.fakes.discourse import FakeDiscourse
@@ -20,16 +19,9 @@ from tests.samples import link_error
 OFTEN = {"every_minutes": 0.0005}
 
 
-@asynccontextmanager
-async def ticking(archive, sync=OFTEN, **tables):
+def ticking(archive, sync=OFTEN, **tables):
     archive.settings = msgspec.convert({"sync": sync} | tables, Settings)
-    stop = asyncio.Event()
-    running = asyncio.create_task(timer.SyncTimer(archive).run(stop))
-    try:
-        yield
-    finally:
-        stop.set()
-        await asyncio.wait_for(running, 60)
+    return in_background(timer.SyncTimer(archive).run)
 
 
 def state(archive, forum):
@@ -138,7 +130,7 @@ async def test_the_past_threads_of_learning_channels_are_synced_too(archive, see
         fake.add_message("Link libquokka.", thread)
         if by == "timer":
             async with ticking(archive, discord={"servers": [SERVER], "learn_channels": [FORUM]}):
-                await until(lambda: Answerer(archive).status().threads)
+                await until(lambda: not archive.index().is_empty)
         else:
             archive.home.settings_file.write_text(f"[discord]\nservers = [{SERVER}]\nlearn_channels = [{FORUM}]")
             assert (await asyncio.to_thread(seenit, "sync")).stdout.startswith("Discord:\n  Threads: 1 added")
