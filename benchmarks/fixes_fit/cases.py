@@ -1,12 +1,15 @@
-"""The labelled and unlabelled threads that the fix model is fitted and scored on."""
+"""The labelled threads that the fix model is fitted and scored on."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
-from knowledge.fixes.features import Conversation, read_conversation
+from knowledge.fixes.conversation import Conversation, read_conversation
+from knowledge.fixes.features import Table, feature_table
 from knowledge.sources.model import ReadOptions
 from knowledge.sources.reading import read_path
 from knowledge.threads import Thread
@@ -19,42 +22,61 @@ LABELS = Path(__file__).parent.parent / "labels"
 @dataclass(frozen=True)
 class Case:
     community: str
-    origin: str  # the file or folder of its label: "fixes", "fixes-held-back", "questions" or "marks"
-    conversation: Conversation
+    origin: str  # "marks", "questions", or the name of a file in labels/
+    number: int  # the thread's, in its community
+    thread: Thread
     posts: tuple[int, ...]  # the numbers of the posts that hold a fix
     best: int | None  # the one to quote, where the label says
 
     @property
-    def thread(self) -> Thread:
-        return self.conversation.thread
+    def is_fair_sample(self) -> bool:
+        """Chosen neither for being solved nor for being hard."""
+        return self.origin not in ("marks", "fixes-doubtful")
+
+    @property
+    def unmarked_thread(self) -> Thread:
+        """So that a figure shows inference alone."""
+        return replace(self.thread, posts=tuple(replace(post, accepted=False) for post in self.thread.posts))
+
+    @cached_property
+    def conversation(self) -> Conversation:
+        return read_conversation(self.thread)
+
+    @cached_property
+    def table(self) -> Table:
+        return feature_table(self.conversation)
 
 
-def load(data: Path, cache: Path | None) -> tuple[list[Case], dict[str, list[Conversation]]]:
-    """The labelled cases, and by community every other thread that has a reply."""
-    unmarked = _threads(data / "fixes/threads.jsonl.gz", "marked", cache)
-    cases = [
-        Case("urho3d", "marks", read_conversation(unmarked[row["id"]]), tuple(row["posts"]), row["posts"][0])
-        for row in _rows(data / "fixes/accepted.jsonl")
-    ]
-    unlabelled = {}
+def load(data: Path) -> list[Case]:
+    cases = list(_marks(data))
     for community in COMMUNITIES:
-        threads = _threads(next(data.glob(f"archives/{community}.*")), community, cache)
-        same: dict[str, set[int]] = {}
-        for question in _rows(data / f"questions/{community}.jsonl"):
-            for thread_id, posts in question["same"].items():
-                same.setdefault(thread_id, set()).update(posts)
-        for thread_id, posts in same.items():
-            cases.append(Case(community, "questions", read_conversation(threads[thread_id]), tuple(posts), None))
-        for path in sorted(LABELS.glob("fixes*.jsonl")):
-            for row in _rows(path):
-                if row["community"] == community:
-                    conversation, posts = read_conversation(threads[row["id"]]), tuple(row["posts"])
-                    cases.append(Case(community, path.stem, conversation, posts, posts[0] if posts else None))
-        labelled = {case.thread.id for case in cases if case.community == community}
-        unlabelled[community] = [
-            read_conversation(thread) for key, thread in threads.items() if key not in labelled and thread.reply_count
-        ]
-    return cases, unlabelled
+        threads = _threads(next(data.glob(f"archives/{community}.*")), community)
+        cases += _questions(data, community, threads)
+        cases += _labels(community, threads)
+    return cases
+
+
+def _marks(data: Path) -> Iterator[Case]:
+    threads = _threads(data / "fixes/threads.jsonl.gz", "urho3d")
+    for row in _rows(data / "fixes/accepted.jsonl"):
+        yield Case("urho3d", "marks", int(row["id"]), threads[row["id"]], tuple(row["posts"]), row["posts"][0])
+
+
+def _questions(data: Path, community: str, threads: dict[str, Thread]) -> Iterator[Case]:
+    fixes: dict[str, set[int]] = {}
+    for question in _rows(data / f"questions/{community}.jsonl"):
+        for number, posts in question["same"].items():
+            fixes.setdefault(number, set()).update(posts)
+    for number, posts in fixes.items():
+        yield Case(community, "questions", int(number), threads[number], tuple(sorted(posts)), None)
+
+
+def _labels(community: str, threads: dict[str, Thread]) -> Iterator[Case]:
+    for path in sorted(LABELS.glob("fixes*.jsonl")):
+        for row in _rows(path):
+            if row["community"] == community:
+                posts = tuple(row["posts"])
+                yield Case(community, path.stem, int(row["id"]), threads[row["id"]], posts, posts[0] if posts else None)
 
 
 def _rows(path: Path) -> list[dict]:
@@ -62,14 +84,8 @@ def _rows(path: Path) -> list[dict]:
         return [json.loads(line) for line in lines]
 
 
-def _threads(archive: Path, name: str, cache: Path | None) -> dict[str, Thread]:
-    saved = cache / f"{name}.msgpack" if cache else None
-    if saved and saved.exists():
-        threads = msgspec.msgpack.decode(saved.read_bytes(), type=list[Thread])
-    else:
-        options = ReadOptions(base_url=BASE_URLS.get(name))
-        threads = [thread for thread in read_path(archive, options) if isinstance(thread, Thread)]
-        if saved:
-            saved.parent.mkdir(parents=True, exist_ok=True)
-            saved.write_bytes(msgspec.msgpack.encode(threads))
-    return {(thread.url or thread.id).rstrip("/").rsplit("/", 1)[-1]: thread for thread in threads if thread.posts}
+def _threads(archive: Path, community: str) -> dict[str, Thread]:
+    """By the number that ends their URL."""
+    read = read_path(archive, ReadOptions(base_url=BASE_URLS.get(community)))
+    threads = (thread for thread in read if isinstance(thread, Thread) and thread.posts)
+    return {(thread.url or thread.id).rstrip("/").rsplit("/", 1)[-1]: thread for thread in threads}

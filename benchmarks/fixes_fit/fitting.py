@@ -1,43 +1,40 @@
-"""From cases to weights.
-
-A first model, with no word weights, labels the threads that nobody labelled. The word weights are fitted on those
-guesses, which carries what the phrase lists know over to the words that occur beside them. The final model uses both.
-"""
+"""From cases to weights: a linear model with word weights, averaged with boosted trees, then calibrated."""
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import get_args
 
 import lightgbm
 import numpy as np
+from msgspec.structs import replace
 from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.fixes_fit.cases import Case
-from knowledge.fixes.features import FEATURES, LEXICAL, Conversation, feature_table
-from knowledge.fixes.weighing import WORD_WEIGHT_UNIT, Lexicon, Weights, holds_inputs, sigmoid, solved_inputs
-from knowledge.trees import Forest, StoredForest
+from knowledge.fixes.features import FEATURES
+from knowledge.fixes.weighing import Role, Scale, Weights, holds_inputs, solved_inputs, word_sources
+from knowledge.trees import StoredForest
 
-DEPTH, ROUNDS, LEARNING_RATE = 4, 200, 0.05
-LINEAR_PENALTY, WORD_PENALTY = 40.0, 1.0
+DEPTH, ROUNDS, LEARNING_RATE = 4, 130, 0.14
+FEATURE_PENALTY, WORD_PENALTY = 35.0, 0.3
 LINEAR_SHARE = 0.5
-MARK_WEIGHT = 0.5
-MIN_POSTS = 6  # a word gets a weight when two communities each use it in this many posts
-FOLDS = 4
+MIN_POSTS = 3  # a word gets weights when two communities each use it in this many posts, which keeps out their jargon
+CALIBRATION_FOLDS = 4
+ROLES = get_args(Role)
 
 
 class Choices:
     """Cases as one table, with the loss of choosing a post, or none, in each thread."""
 
-    def __init__(self, cases: Sequence[Case], tables: Sequence[np.ndarray]) -> None:
-        self.table = np.concatenate(tables)
-        sizes = [len(table) for table in tables]
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self.table = np.concatenate([case.table for case in cases])
+        sizes = [len(case.table) for case in cases]
         self.starts, self.thread = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
         posts = [(post.number, case) for case in cases for post in case.conversation.posts]
         self.right = np.array([number in case.posts for number, case in posts], dtype=float)
         self.best = np.array([number == case.best if case.best else number in case.posts for number, case in posts])
         # Marked threads are all solved, so they teach which post and not whether.
         self.may_be_unsolved = np.array([case.origin != "marks" for case in cases], dtype=float)
-        self.weight = np.where(self.may_be_unsolved, 1.0, MARK_WEIGHT)
 
     def loss(self, strengths: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         """The loss, its gradient and its curvature: half for any right post, half for the best one."""
@@ -50,23 +47,91 @@ class Choices:
             share[share == 0] = 1.0
             losses -= np.log(share) / 2
             gradient -= odds * wanted / share[self.thread] / 2
-        weight = self.weight[self.thread]
-        return losses @ self.weight, gradient * weight, np.maximum(chosen * (1 - chosen), 1e-3) * weight
+        return losses.sum(), gradient, np.maximum(chosen * (1 - chosen), 1e-3)
 
 
-def fit_linear(choices: Choices) -> np.ndarray:
-    mean, spread = choices.table.mean(axis=0), np.maximum(choices.table.std(axis=0), 0.2)
-    scaled = np.c_[(choices.table - mean) / spread, np.full(len(choices.table), 10.0)]
+def fit(cases: Sequence[Case]) -> Weights:
+    """The probabilities are fitted on the strengths of threads that the model had not seen."""
+    unseen = []
+    for train, test in folds(cases, CALIBRATION_FOLDS):
+        scale = Scale(fit_strengths(train))
+        unseen += [(case, scale.strengths(case.conversation, case.table)) for case in test if case.is_fair_sample]
+    solved = LogisticRegression(fit_intercept=False).fit(
+        [solved_inputs(strengths) for _, strengths in unseen], [bool(case.posts) for case, _ in unseen]
+    )
+    holds = LogisticRegression(fit_intercept=False).fit(
+        np.concatenate([holds_inputs(strengths) for _, strengths in unseen]),
+        [post.number in case.posts for case, _ in unseen for post in case.conversation.posts],
+    )
+    return replace(fit_strengths(cases), solved=_short(solved.coef_[0]), holds=_short(holds.coef_[0]))
+
+
+def folds(cases: Sequence[Case], count: int) -> list[tuple[list[Case], list[Case]]]:
+    """The cases to fit on and those to score, `count` times. A thread with two labels stays on one side."""
+    return [
+        (
+            [case for case in cases if case.number % count != fold],
+            [case for case in cases if case.number % count == fold],
+        )
+        for fold in range(count)
+    ]
+
+
+def fit_strengths(cases: Sequence[Case]) -> Weights:
+    """Weights that give strengths, and no probabilities yet."""
+    choices, vocabulary = Choices(cases), _vocabulary(cases)
+    linear, by_word = _fit_linear(choices, _word_table(cases, vocabulary))
+    words = {
+        role: {word: round(weight, 2) for word, weight in zip(vocabulary, row, strict=True) if round(weight, 2)}
+        for role, row in zip(ROLES, (LINEAR_SHARE * by_word).reshape(len(ROLES), -1).tolist(), strict=True)
+    }
+    forest = _fit_forest(choices, 1 - LINEAR_SHARE)
+    return Weights(
+        features=list(FEATURES), linear=_short(LINEAR_SHARE * linear), words=words, forest=forest, solved=[], holds=[]
+    )
+
+
+def _vocabulary(cases: Sequence[Case]) -> list[str]:
+    posts = Counter(
+        (case.community, word) for case in cases for wording in case.conversation.wordings for word in wording.counts
+    )
+    communities = Counter(word for (_, word), count in posts.items() if count >= MIN_POSTS)
+    return sorted(word for word, count in communities.items() if count >= 2)
+
+
+def _word_table(cases: Sequence[Case], vocabulary: Sequence[str]) -> sparse.csr_array:
+    """A row for each post, and a column for each word in each role."""
+    column_of = {word: column for column, word in enumerate(vocabulary)}
+    rows, columns, values, start = [], [], [], 0
+    for case in cases:
+        for position, role, wording, share in word_sources(case.conversation):
+            offset = ROLES.index(role) * len(vocabulary)
+            found = [offset + column_of[word] for word in wording.counts if word in column_of]
+            columns += found
+            rows += [start + position] * len(found)
+            values += [share] * len(found)
+        start += len(case.table)
+    return sparse.csr_array((values, (rows, columns)), shape=(start, len(ROLES) * len(vocabulary)))
+
+
+def _fit_linear(choices: Choices, words: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The weights of the features with their bias, and those of the words."""
+    # Each column is scaled so that one penalty suits them all, which also lets the optimiser converge quickly.
+    mean, spread = choices.table.mean(axis=0), np.maximum(choices.table.std(axis=0), 0.2) * FEATURE_PENALTY**0.5
+    features = np.c_[(choices.table - mean) / spread, np.ones(len(choices.table))]
+    words, split = words / WORD_PENALTY**0.5, features.shape[1]
 
     def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, gradient, _ = choices.loss(scaled @ weights)
-        return loss + LINEAR_PENALTY * weights @ weights / 2, scaled.T @ gradient + LINEAR_PENALTY * weights
+        loss, gradient, _ = choices.loss(features @ weights[:split] + words @ weights[split:])
+        return loss + weights @ weights / 2, np.r_[gradient @ features, gradient @ words] + weights
 
-    found = optimize.minimize(objective, np.zeros(scaled.shape[1]), jac=True, method="L-BFGS-B").x
-    return np.r_[found[:-1] / spread, 10 * found[-1] - (found[:-1] / spread) @ mean]
+    start = np.zeros(split + words.shape[1])
+    found = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
+    linear = found[: split - 1] / spread
+    return np.r_[linear, found[split - 1] - linear @ mean], found[split:] / WORD_PENALTY**0.5
 
 
-def fit_forest(choices: Choices, share: float) -> StoredForest:
+def _fit_forest(choices: Choices, share: float) -> StoredForest:
     settings = {
         "objective": lambda strengths, _: choices.loss(strengths)[1:],
         "max_depth": DEPTH, "num_leaves": 2**DEPTH, "learning_rate": LEARNING_RATE, "min_data_in_leaf": 25,
@@ -76,6 +141,7 @@ def fit_forest(choices: Choices, share: float) -> StoredForest:
     booster = lightgbm.train(settings, lightgbm.Dataset(choices.table), ROUNDS)
     forest = StoredForest([], [], [])
     for tree in booster.dump_model()["tree_info"]:
+        # A leaf above the last level stands in for both of its children, which makes every tree full.
         level, splits = [tree["tree_structure"]], []
         for _ in range(DEPTH):
             splits += level
@@ -84,105 +150,6 @@ def fit_forest(choices: Choices, share: float) -> StoredForest:
         forest.thresholds.append([round(node.get("threshold", 0), 4) for node in splits])
         forest.leaves.append([round(node["leaf_value"] * share, 4) for node in level])
     return forest
-
-
-def fit_strengths(cases: Sequence[Case], tables: Sequence[np.ndarray]) -> tuple[StoredForest, np.ndarray]:
-    choices = Choices(cases, tables)
-    return fit_forest(choices, 1 - LINEAR_SHARE), fit_linear(choices) * LINEAR_SHARE
-
-
-def strengths_of(model: tuple[StoredForest, np.ndarray], tables: Sequence[np.ndarray]) -> list[np.ndarray]:
-    forest, linear = Forest(model[0]), model[1]
-    return [forest.predict(table) + table @ linear[:-1] + linear[-1] for table in tables]
-
-
-class Unlabelled:
-    """Each community's unlabelled threads, prepared once for every fit."""
-
-    def __init__(self, conversations: dict[str, list[Conversation]]) -> None:
-        self.tables = {name: [wordless_table(one) for one in group] for name, group in conversations.items()}
-        grams = {
-            name: [wording.grams for one in group for wording in one.wordings] for name, group in conversations.items()
-        }
-        self.common = {
-            name: {gram for gram, count in Counter(g for post in posts for g in post).items() if count >= MIN_POSTS}
-            for name, posts in grams.items()
-        }
-        self.vocabulary = sorted(self._shared(list(grams)))
-        column = {gram: position for position, gram in enumerate(self.vocabulary)}
-        self.counts = {}
-        for name, posts in grams.items():
-            columns = [sorted(column[gram] for gram in column.keys() & post) for post in posts]
-            ends = np.cumsum([0, *map(len, columns)])
-            flat = np.fromiter((position for row in columns for position in row), dtype=np.int32)
-            self.counts[name] = sparse.csr_array((np.ones(len(flat)), flat, ends), shape=(len(posts), len(column)))
-
-    def _shared(self, communities: Sequence[str]) -> set[str]:
-        uses = Counter(gram for name in communities for gram in self.common[name])
-        return {gram for gram, count in uses.items() if count >= 2}
-
-    def fit_words(self, model, communities: Sequence[str]) -> tuple[dict[str, list[int]], list[float]]:
-        shared = self._shared(communities)
-        kept = [position for position, gram in enumerate(self.vocabulary) if gram in shared]
-        counts = sparse.vstack([self.counts[name] for name in communities]).tocsr()[:, kept]
-        counts = sparse.diags_array(np.maximum(counts.sum(axis=1), 1) ** -0.5) @ counts
-        tables = [table for name in communities for table in self.tables[name]]
-        chosen = [np.exp(one - np.logaddexp.reduce(one, initial=0.0)) for one in strengths_of(model, tables)]
-        by_asker, is_question = np.concatenate(tables)[:, [FEATURES.index("by_asker"), FEATURES.index("is_question")]].T > 0
-        # A large community would otherwise decide what every word means.
-        weight = np.concatenate([np.full(self.counts[name].shape[0], self.counts[name].shape[0] ** -0.5) for name in communities])
-        weight /= weight.mean()
-        is_fix, fix_so_far = np.concatenate(chosen), np.concatenate([one.cumsum() for one in chosen])
-        targets = [(~by_asker, is_fix), (by_asker, is_fix), (by_asker & ~is_question, fix_so_far)]
-        fitted = np.array([_soft_logistic(counts[rows], target[rows], weight[rows]) for rows, target in targets])
-        units = (fitted[:, :-1].T / WORD_WEIGHT_UNIT).round().astype(int).tolist()
-        return dict(zip((self.vocabulary[position] for position in kept), units, strict=True)), _short(fitted[:, -1])
-
-
-def _soft_logistic(counts: sparse.csr_array, target: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        words, logits = weights[:-1], counts @ weights[:-1] + weights[-1]
-        errors = (sigmoid(logits) - target) * weight
-        loss = (np.logaddexp(0, logits) - target * logits) @ weight + WORD_PENALTY * words @ words / 2
-        return loss, np.r_[errors @ counts + WORD_PENALTY * words, errors.sum()]
-
-    start = np.zeros(counts.shape[1] + 1)
-    return optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
-
-
-def wordless_table(conversation: Conversation) -> np.ndarray:
-    return feature_table(conversation, [[0.0] * len(LEXICAL)] * len(conversation.posts))
-
-
-def fit(cases: Sequence[Case], unlabelled: Unlabelled, communities: Sequence[str]) -> Weights:
-    first = fit_strengths(cases, [wordless_table(case.conversation) for case in cases])
-    words, word_bias = unlabelled.fit_words(first, communities)
-    lexicon = Lexicon(words, word_bias)
-    tables = [feature_table(case.conversation, lexicon.estimates(case.conversation.wordings)) for case in cases]
-    forest, linear = fit_strengths(cases, tables)
-    solved, holds = _calibrate(cases, tables)
-    return Weights(
-        features=list(FEATURES), words=words, word_bias=word_bias, forest=forest, linear=_short(linear),
-        solved=solved, holds=holds,
-    )  # fmt: skip
-
-
-def _calibrate(cases: Sequence[Case], tables: Sequence[np.ndarray]) -> tuple[list[float], list[float]]:
-    """Fitted on the strengths of threads that the model had not seen."""
-    unseen = []
-    for fold in range(FOLDS):
-        train = [position for position in range(len(cases)) if position % FOLDS != fold]
-        model = fit_strengths([cases[position] for position in train], [tables[position] for position in train])
-        unseen += zip(cases[fold::FOLDS], strengths_of(model, tables[fold::FOLDS]), strict=True)
-    unseen = [(case, strengths) for case, strengths in unseen if case.origin != "marks"]
-    solved = LogisticRegression(fit_intercept=False).fit(
-        [solved_inputs(strengths) for _, strengths in unseen], [bool(case.posts) for case, _ in unseen]
-    )
-    holds = LogisticRegression(fit_intercept=False).fit(
-        np.concatenate([holds_inputs(strengths) for _, strengths in unseen]),
-        [post.number in case.posts for case, _ in unseen for post in case.conversation.posts],
-    )
-    return _short(solved.coef_[0]), _short(holds.coef_[0])
 
 
 def _short(values: np.ndarray) -> list[float]:

@@ -23,6 +23,7 @@ _NUMBER = re.compile(
 )
 _POINTING = frozenset({"see", "same", "duplicate", "dupe", "dup", "related", "similar", "answered", "favor", "favour"})
 _OWN_SUBSTANCE = ("commands", "harmless", "found", "shipped")
+_SPLIT_NOTICE = "split to a new topic"  # it leads to another question
 
 
 def link_numbers(text: str, thread: Thread) -> str:
@@ -37,10 +38,10 @@ def link_numbers(text: str, thread: Thread) -> str:
 
 def pointer_in(body: str, thread: Thread) -> str | None:
     """The URL of another thread, if the post adds nothing of its own to that link."""
-    if "#" not in body and "://" not in body:
+    if ("#" not in body and "://" not in body) or _SPLIT_NOTICE in body:
         return None
     wording = read_wording(body)
-    marks, duplicate = wording.grams, "duplicate" in wording.cues
+    marks, duplicate = wording.counts.keys(), "duplicate" in wording.cues
     if marks.isdisjoint(("_thread", "_ref")) or not marks.isdisjoint(("_pull", "_commit", "_block")):
         return None
     # Issues and pull requests share their numbers. A bare number, or one said to fix it, is the pull request.

@@ -9,7 +9,7 @@ from knowledge.fixes.wording import read_wording
 QUOTE_CHARS = 700
 GAP = "…"
 _READ_CHARS = 12_000
-_PIECES_READ = 60
+_EDIT_CHARS = 2500
 # A link or a line of code is never cut, unless it alone is longer than any chat message.
 _UNCUT_CHARS = 1500
 
@@ -22,19 +22,28 @@ _PLEASANTRY = re.compile(
     r"(?:[ ,]+[@\w.-]+){0,2}[\s,.!:-]*|sorry for the (?:delay|late|slow)[\w ]{0,20}[.!]\s*",
     re.IGNORECASE,
 )
+# Not a heading: "## Solution" is where issue templates ask for a proposal.
+_EDIT_LABEL = re.compile(
+    r"\n[ *_\[(]{0,5}(?:(?:edit|update|upd|solution|solved|resolved|fixed|workaround)[ \d*_]{0,5}[:\])\n-]"
+    r"|never ?mind\b|i (?:have )?(?:solved|fixed|figured) (?:it|this)\b)",
+    re.IGNORECASE,
+)
 _RELEASE = re.compile(
-    r"\b(?:merged|landed|backported)\b(?! into an existing)|\b(?:is|was|been) (?:now )?(?:released|integrated)\b"
-    r"|\b(?:fixed|resolved|included|available|shipped|released) (?:in|since|as of|with|on|by) (?:the |version |release )?"
-    r"[`\[*]*(?:[a-z]+[ -])?(?:v?\d+\.\d|r\d{4}|#\d|master|main\b|trunk|nightly|latest|next|https?://\S+/(?:pull|commit)/)",
+    r"\b(?:merged|landed|backported)\b(?! into an existing| again| them)"
+    r"|\b(?:is|was|been) (?:now )?(?:released|integrated)\b"
+    r"|\b(?:fixed|resolved|included|available|shipped|released) (?:in|since|as of|with|on|by) "
+    r"(?:the |version |release )?[`\[*]*(?:[a-z]+[ -])?"
+    r"(?:v?\d+\.\d|r\d{4}|#\d|master|main\b|trunk|nightly|latest|next|https?://\S+/(?:pull|commit)/)",
     re.IGNORECASE,
 )
 _NOT_YET = frozenset(
-    {"not", "?", "if", "when", "once", "until", "till", "before", "after", "wait", "waiting", "hope", "gets"}
+    {"not", "if", "when", "once", "until", "till", "before", "after", "wait", "waiting", "hope", "gets"}
+    | {"could", "might", "may", "would", "who", "rather"}
 )
 _CUE_WORTH = {
-    "shipped": 3, "advises": 2.5, "commands": 2.5, "remedy": 2.5, "found": 2.5, "edited": 2.5, "cured": 2, "harmless": 2,
-    "should_cure": 2, "explains": 1.5, "own_fault": 1, "asks_if_cured": 1, "thanks": -1, "later": -1, "fails": -1,
-    "asks_details": -1.5, "nudge": -2, "me_too": -1, "glad": -1,
+    "shipped": 3, "advises": 2.5, "commands": 2.5, "remedy": 2.5, "found": 2.5, "edited": 2.5, "cured": 2,
+    "harmless": 2, "should_cure": 2, "explains": 1.5, "own_fault": 1, "asks_if_cured": 1, "thanks": -1, "later": -1,
+    "fails": -1, "asks_details": -1.5, "nudge": -2, "me_too": -1, "glad": -1,
 }  # fmt: skip
 _MARK_WORTH = {"_pull": 3, "_commit": 3, "_ref": 2, "_code": 1.5, "_link": 1, "_thread": 1, "?": -1}
 
@@ -60,9 +69,10 @@ def quote_of(body: str, limit: int = QUOTE_CHARS) -> str:
         if kept and worth[position] < 0:
             break
         beside_kept = position - 1 in kept or position + 1 in kept
-        if len(piece.text) > room and piece.is_code and (not kept or (room > limit / 3 and beside_kept)):
+        must_show = not kept or (piece.is_code and beside_kept and room > limit / 3)
+        if must_show and piece.is_code and len(piece.text) > room:
             piece = _Piece(_first_lines(piece.text, room), True)
-        if not kept or (len(piece.text) + 4 <= room and (beside_kept or worth[position] > 1)):
+        if must_show or (len(piece.text) + 4 <= room and (beside_kept or worth[position] > 1)):
             kept[position] = piece.text
             room -= len(piece.text) + 4 * (not beside_kept)
     return _joined(pieces, kept, cut_short=len(body) > _READ_CHARS)
@@ -70,10 +80,12 @@ def quote_of(body: str, limit: int = QUOTE_CHARS) -> str:
 
 def answer_edited_in(question: str) -> str | None:
     """Of a question that holds its own answer, the answer: from where the asker says that they have one."""
-    pieces = list(_pieces(question.strip(), QUOTE_CHARS))
-    for position in range(max(1, len(pieces) - _PIECES_READ), len(pieces)):
-        if not pieces[position].is_code and _announces_answer(pieces[position].text):
-            return "".join(piece.text for piece in pieces[position:])
+    start = max(len(question) - _EDIT_CHARS, 0)
+    for label in _EDIT_LABEL.finditer(question, start):
+        in_code = question.count("```", 0, label.start()) % 2
+        answer = question[label.start() :].strip()
+        if not in_code and _holds_answer(answer, label[0].lower()):
+            return answer
     return None
 
 
@@ -82,17 +94,19 @@ def news_of_release(body: str) -> str | None:
     if not _RELEASE.search(body[:2000]):
         return None
     for piece in _pieces(body[:2000], 300):
-        if not piece.is_code and _RELEASE.search(piece.text):
-            wording = read_wording(piece.text)
-            if wording.grams.isdisjoint(_NOT_YET):
-                return piece.text.strip()
+        sentence = piece.text.strip()
+        news = None if piece.is_code or sentence.endswith("?") else _RELEASE.search(sentence)
+        if news and _NOT_YET.isdisjoint(read_wording(sentence[: news.start()]).counts):
+            return sentence
     return None
 
 
-def _announces_answer(sentence: str) -> bool:
-    wording = read_wording(sentence)
+def _holds_answer(edit: str, label: str) -> bool:
+    wording = read_wording(edit)
     said = wording.cues.keys()
-    return "edited" in said or (wording.outcome > 0 and not said.isdisjoint(("found", "commands", "remedy")))
+    if wording.outcome < 0 or not said.isdisjoint(("nudge", "new_trouble")) or wording.words[-1] == "?":
+        return False
+    return wording.outcome > 0 or "own_fault" in said or any(word in label for word in ("sol", "workaround", "figured"))
 
 
 def _pieces(body: str, limit: int) -> Iterator[_Piece]:
@@ -148,7 +162,7 @@ def _sentence_worth(sentence: str) -> float:
     wording = read_wording(sentence)
     return min(
         sum(_CUE_WORTH.get(cue, 0) for cue in wording.cues)
-        + sum(worth for mark, worth in _MARK_WORTH.items() if mark in wording.grams),
+        + sum(worth for mark, worth in _MARK_WORTH.items() if mark in wording.counts),
         6.0,
     )
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from knowledge.fixes.features import read_conversation
+from knowledge.fixes.conversation import Conversation, read_conversation
 from knowledge.fixes.model import Fix, FollowUp, Resolution
 from knowledge.fixes.pointers import link_numbers, pointer_in
 from knowledge.fixes.quotes import answer_edited_in, news_of_release, quote_of
@@ -10,11 +10,16 @@ from knowledge.fixes.weighing import Scale, shipped_scale
 from knowledge.fixes.wording import read_wording
 from knowledge.threads import Post, Thread
 
-# Low on purpose: the ranking weighs `solved` again, and can do nothing with a thread that has no fix.
-MIN_SOLVED = 0.4
-# A closed duplicate has no fix of its own. Whether it leads to one is up to the original.
-_DUPLICATE_PROBABILITY = 0.5
+# A thread gets a fix when it more likely than not has one. benchmarks/fit_fixes.py prints what other values do.
+MIN_SOLVED = 0.5
+# A pointer claims little: whether it leads to a fix is up to the other thread.
+_MIN_SOLVED_BY_POINTER = 0.25
+# Set by hand, for cases too rare in the labels to fit.
+_DUPLICATE_PROBABILITY, _EDIT_PROBABILITY, _NO_REPLY_PROBABILITY = 0.5, 0.7, 0.02
+
 _FOLLOW_UPS_READ = 30
+_NEWS_WORDS = 30
+_SUBSTANCE = frozenset({"_pull", "_commit", "_ref", "_link", "_block"})
 
 
 def resolve(thread: Thread, scale: Scale | None = None) -> Resolution:
@@ -25,16 +30,42 @@ def resolve(thread: Thread, scale: Scale | None = None) -> Resolution:
         return Resolution(fix=_fix(thread, marked, 1.0), solved=1.0, post_scores={marked.number: 1.0})
 
     conversation = read_conversation(thread)
-    solved, chances = (scale or shipped_scale()).weigh(conversation)
+    solved, chances, best = infer(conversation, scale)
     scores = {post.number: chance for post, chance in zip(conversation.posts, chances, strict=True)}
-    best = conversation.posts[chances.index(max(chances))]
-    if solved >= MIN_SOLVED and best.body.strip():
-        fix = _fix(thread, best, max(chances))
-        if not thread.duplicate_of or solved > _DUPLICATE_PROBABILITY:
-            return Resolution(fix=fix, solved=solved, post_scores=scores)
-    if thread.duplicate_of:
-        return Resolution(fix=_pointer_to_original(thread), solved=_DUPLICATE_PROBABILITY, post_scores=scores)
-    return Resolution(fix=None, solved=solved, post_scores=scores)
+    post = conversation.posts[best]
+    is_candidate = best > 0 or conversation.answered_in_question
+    if is_candidate and solved >= MIN_SOLVED:
+        fix = _fix(thread, post, chances[best])
+    elif thread.duplicate_of:
+        fix, solved = _pointer_to_original(thread), max(solved, _DUPLICATE_PROBABILITY)
+    elif best > 0 and solved >= _MIN_SOLVED_BY_POINTER and pointer_in(post.body, thread):
+        fix = _fix(thread, post, chances[best])
+    else:
+        fix = None
+    return Resolution(fix=fix, solved=solved, post_scores=scores)
+
+
+def infer(conversation: Conversation, scale: Scale | None = None) -> tuple[float, list[float], int]:
+    """The probability that the thread holds a fix, that each post does, and the position of the post to quote."""
+    if len(conversation.posts) > 1:
+        solved, chances = (scale or shipped_scale()).weigh(conversation)
+    else:
+        solved, chances = _NO_REPLY_PROBABILITY, [_NO_REPLY_PROBABILITY]
+    if conversation.answered_in_question:
+        solved, chances[0] = max(solved, _EDIT_PROBABILITY), _EDIT_PROBABILITY
+    likeliest = chances.index(max(chances))
+    best = _change_announced_by(likeliest, conversation)
+    chances[best] = chances[likeliest]
+    return solved, chances, best
+
+
+def _change_announced_by(position: int, conversation: Conversation) -> int:
+    """A bare "it is merged now" is news of a fix. The fix is the last post before it that names the change."""
+    wordings = conversation.wordings
+    is_bare = len(wordings[position].words) <= _NEWS_WORDS and _SUBSTANCE.isdisjoint(wordings[position].counts)
+    if not (is_bare and news_of_release(conversation.posts[position].body)):
+        return position
+    return next((earlier for earlier in range(position - 1, 0, -1) if wordings[earlier].names_change), position)
 
 
 def _fix(thread: Thread, post: Post, probability: float) -> Fix:

@@ -1,74 +1,60 @@
 """The fitted model: how likely each post is to be the fix, and the thread to hold one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cache
+from itertools import repeat
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.fixes.features import LEXICAL, Conversation, Table, feature_table
+from knowledge.fixes.conversation import Conversation
+from knowledge.fixes.features import Table, feature_table
 from knowledge.fixes.wording import Wording
 from knowledge.trees import Forest, StoredForest
 
 Values = NDArray[np.float64]
+# A word has one weight in a helper's post, one in the asker's, and one in the asker's reaction to the post.
+Role = Literal["helper", "asker", "reaction"]
+
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
-WORD_WEIGHT_UNIT = 0.01  # word weights are stored as whole numbers of this
+# Set by hand, since few of the labelled threads have votes. Votes choose between posts, and leave `solved` alone.
+VOTE_WEIGHT = 0.7
 
 
 class Weights(msgspec.Struct, frozen=True, kw_only=True):
     """What benchmarks/fit_fixes.py writes to weights.json."""
 
     features: list[str]
-    words: dict[str, list[int]]  # by word or pair of words: one weight for each of LEXICAL
-    word_bias: list[float]
-    forest: StoredForest
     linear: list[float]  # by feature, then the bias
+    words: dict[Role, dict[str, float]]
+    forest: StoredForest
     solved: list[float]  # logistic weights for `solved_inputs`
     holds: list[float]  # logistic weights for `holds_inputs`
-
-
-class Lexicon:
-    def __init__(self, words: dict[str, list[int]], bias: Sequence[float]) -> None:
-        self._rows = {gram: row for row, gram in enumerate(words)}
-        self._weights = np.array([*words.values()], dtype=np.float64).reshape(-1, len(LEXICAL)) * WORD_WEIGHT_UNIT
-        self._bias = np.array(bias)
-
-    def estimates(self, wordings: Sequence[Wording]) -> list[list[float]]:
-        sums = np.zeros((len(wordings), len(LEXICAL)))
-        for position, wording in enumerate(wordings):
-            if rows := [self._rows[gram] for gram in self._rows.keys() & wording.grams]:
-                sums[position] = self._weights.take(rows, axis=0).sum(axis=0) / len(rows) ** 0.5
-        # Rounded, so that the order of a set cannot tip a split.
-        estimates: list[list[float]] = sigmoid(sums + self._bias).round(4).tolist()
-        return estimates
 
 
 class Scale:
     """Each post gets a strength. The posts and "no fix", whose strength is 0, share one probability by softmax."""
 
     def __init__(self, weights: Weights) -> None:
-        self._lexicon = Lexicon(weights.words, weights.word_bias)
-        self._forest = Forest(weights.forest)
+        self._words, self._forest = weights.words, Forest(weights.forest)
         self._linear, self._solved, self._holds = map(np.array, (weights.linear, weights.solved, weights.holds))
 
     def weigh(self, conversation: Conversation) -> tuple[float, list[float]]:
-        """The probability that the thread holds a fix, and that each of its posts does."""
-        solved, chances = self.probabilities(self.strengths(self.table(conversation)))
-        return solved, chances.tolist()
-
-    def table(self, conversation: Conversation) -> Table:
-        return feature_table(conversation, self._lexicon.estimates(conversation.wordings))
-
-    def strengths(self, table: Table) -> Values:
-        strengths: Values = self._forest.predict(table) + table @ self._linear[:-1] + self._linear[-1]
-        return strengths
-
-    def probabilities(self, strengths: Values) -> tuple[float, Values]:
-        """That the thread holds a fix, and that each post does. Several posts may."""
+        """The probability that the thread holds a fix, and that each of its posts does. Several posts may."""
+        strengths = self.strengths(conversation, feature_table(conversation))
         solved = float(sigmoid(solved_inputs(strengths) @ self._solved))
-        return solved, np.minimum(sigmoid(holds_inputs(strengths) @ self._holds), solved)
+        chances = sigmoid(holds_inputs(_with_votes(strengths, conversation)) @ self._holds)
+        # Scaled and not clipped, which would make the best posts equal.
+        return solved, np.minimum(chances * min(solved / max(chances.max(), 1e-9), 1.0), solved).tolist()
+
+    def strengths(self, conversation: Conversation, table: Table) -> Values:
+        strengths: Values = self._forest.predict(table) + table @ self._linear[:-1] + self._linear[-1]
+        for position, role, wording, share in word_sources(conversation):
+            strengths[position] += share * sum(map(self._words[role].get, wording.counts, repeat(0.0)))
+        return strengths
 
 
 def load_scale(path: Path) -> Scale:
@@ -78,6 +64,16 @@ def load_scale(path: Path) -> Scale:
 @cache
 def shipped_scale() -> Scale:
     return load_scale(SHIPPED_WEIGHTS)
+
+
+def word_sources(conversation: Conversation) -> Iterator[tuple[int, Role, Wording, float]]:
+    """Whose words count for which post, in what role, and how much each: less in a long post."""
+    wordings = conversation.wordings
+    shares = [(len(wording.counts) + 5) ** -0.5 for wording in wordings]
+    for position in range(1, len(wordings)):
+        yield position, "asker" if conversation.by_asker[position] else "helper", wordings[position], shares[position]
+        for reaction in conversation.reactions[position][:1]:
+            yield position, "reaction", wordings[reaction], shares[reaction]
 
 
 def solved_inputs(strengths: Values) -> Values:
@@ -94,3 +90,12 @@ def holds_inputs(strengths: Values) -> Values:
 
 def sigmoid(values: Values) -> Values:
     return 0.5 + 0.5 * np.tanh(values / 2)
+
+
+def _with_votes(strengths: Values, conversation: Conversation) -> Values:
+    votes = [0, *(post.score for post in conversation.posts[1:])]  # a question's votes say nothing of a fix
+    if not any(votes):
+        return strengths
+    voted: Values = strengths + VOTE_WEIGHT * np.sign(votes) * np.log1p(np.abs(votes))
+    voted += np.logaddexp.reduce(strengths) - np.logaddexp.reduce(voted)
+    return voted

@@ -1,9 +1,11 @@
 """One pass over a post: its words, and which of the known things it says."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import chain, pairwise, product
+from itertools import chain, compress, count, product, repeat
+from operator import or_
 from typing import Any
 
 from msgspec import Struct
@@ -11,12 +13,11 @@ from msgspec import Struct
 from knowledge.fixes.phrases import COMMON_WORDS, PHRASES
 
 CUES = (*PHRASES, "asks_if_cured", "should_cure")
-CUE = {name: position for position, name in enumerate(CUES)}
 
 # People put the point at the start or the end of a post, so the middle of a long one is skipped.
-_BODY_ENDS = 6000
-_TOPIC_CHARS = 1200
-_PROSE_HEAD, _PROSE_TAIL = 1100, 400
+_BODY_ENDS = 4000
+_TOPIC_CHARS = 600
+_PROSE_HEAD, _PROSE_TAIL = 550, 220
 
 _NOT_PROSE = re.compile(
     r"\n(?:>|    |\t|On .{10,120} wrote:|\d{4}-\w+-\d\d[ T]\d|\[[ \d]+%\]|\[[A-Z]\w+\][\[ ]|-- |#\d+ +0x|\$ |[+-]{3} "
@@ -49,10 +50,13 @@ class Wording(Struct, frozen=True):
     words: list[str]
     cues: dict[str, int]  # how often it says each of CUES
     outcome: int  # the post's last word on it: 1 for success, -1 for failure, 0 for neither
-    grams: set[str]  # its words and pairs of words
-    topics: set[str]  # its rarer words, and the names in its code
+    counts: Counter[str]  # by word
     code_chars: int
     log_lines: int
+
+    @property
+    def names_change(self) -> bool:
+        return "_pull" in self.counts or "_commit" in self.counts or "_ref" in self.counts
 
 
 def read_wording(body: str) -> Wording:
@@ -70,9 +74,15 @@ def read_wording(body: str) -> Wording:
         if word != "." or last not in _STOPS:
             words.append(last := word)
     cues, outcome = _count_cues(words)
-    grams = {*words, *map(" ".join, pairwise(words))}
-    topics = set(_TOPIC.findall(body[:_TOPIC_CHARS].lower())) - COMMON_WORDS
-    return Wording(words, cues, outcome, grams, topics, sum(map(len, parts[1::2])), log_lines)
+    counts = Counter(words)
+    if "me_too" in cues and "_thread" in counts and "i" not in counts:
+        cues["duplicate"] = cues.pop("me_too")  # "same problem as <link>" is about that thread, not the writer
+    return Wording(words, cues, outcome, counts, sum(map(len, parts[1::2])), log_lines)
+
+
+def topics_of(body: str) -> set[str]:
+    """Its rarer words, and the names in its code."""
+    return set(_TOPIC.findall(body[:_TOPIC_CHARS].lower())) - COMMON_WORDS
 
 
 def link_kind(url: str) -> str:
@@ -81,9 +91,11 @@ def link_kind(url: str) -> str:
     return "_thread" if _THREAD_LINK.search(url) else "_picture" if _PICTURE_LINK.search(url) else "_link"
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=30_000)
 def _words_of(token: str) -> tuple[str, ...]:
     """A run of text with no space in it, as a word or placeholder and then its punctuation."""
+    if token.isalpha():
+        return (_SPELLINGS.get(token, token),)
     tail = token[len(token.rstrip(_WRAPPING)) :]
     stop = next(((_SPELLINGS.get(mark, mark),) for mark in "?.!…,;:" if mark in tail), ())
     if link := _LINK.search(token):
@@ -117,9 +129,11 @@ def _placeholder(core: str) -> str:
 
 def _count_cues(words: list[str]) -> tuple[dict[str, int], int]:
     counts: dict[str, int] = {}
-    outcome, trie = 0, _trie()
-    for start, word in enumerate(words):
-        node, end = trie.get(word), start + 1
+    outcome, (trie, lone_words) = 0, _phrase_index()
+    # Most words start no phrase. Finding those that may with `map` keeps that work out of the loop.
+    pairs = map(dict.__contains__, map(trie.get, words, repeat({})), words[1:])
+    for start in compress(count(), map(or_, pairs, map(lone_words.__contains__, words))):
+        node, end = trie.get(words[start]), start + 1
         while node:
             for cue in node.get(_MEANINGS, ()):
                 if cue in _OUTCOMES:
@@ -146,7 +160,8 @@ def _in_context(cue: str, words: list[str], start: int, end: int) -> str:
 
 
 @cache
-def _trie() -> dict[str, Any]:
+def _phrase_index() -> tuple[dict[str, Any], set[str]]:
+    """A trie of all phrases, and the words that are a phrase alone."""
     root: dict[str, Any] = {}
     for name, phrases in PHRASES.items():
         for phrase in _spelled_out(phrases):
@@ -154,7 +169,7 @@ def _trie() -> dict[str, Any]:
             for word in phrase:
                 node = node.setdefault(word, {})
             node.setdefault(_MEANINGS, set()).add(name)
-    return root
+    return root, {word for word, node in root.items() if _MEANINGS in node}
 
 
 def _spelled_out(phrases: str) -> Iterator[list[str]]:

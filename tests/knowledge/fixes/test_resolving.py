@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from knowledge.fixes import resolve
-from knowledge.fixes.features import FEATURES, MAX_REPLIES
+from knowledge.fixes.conversation import MAX_REPLIES
+from knowledge.fixes.features import FEATURES
 from knowledge.sources.model import ReadOptions
 from knowledge.sources.reading import read_path
 from tests.knowledge.fixes.conversations import QUESTION, TRACKER_URL, thread_of
