@@ -82,6 +82,13 @@ def _print_fix(side: Side) -> None:
             click.echo(" " * 12 + one_line(fix.url))
 
 
+def _ending(case: Case) -> str:
+    if case.question.fix is None:
+        return "No fix in its thread"
+    solved = "Solved" if case.question.fix.kind == "accepted" else "Seems solved"
+    return f"{solved} after {duration(case.waited_seconds)}" if case.waited_seconds else solved
+
+
 def _print_case(case: Case) -> None:
     click.secho(f"{day(case.question.created_at)}  {one_line(case.question.title, 95)}", bold=True)
     if case.question.url:
@@ -89,8 +96,7 @@ def _print_case(case: Case) -> None:
     _print_field("Error", one_line(case.error, _QUOTE_CHARS))
     _print_field("The bot", f"{one_line(case.answer.title)} ({percent(case.confidence)} sure)")
     _print_fix(case.answer)
-    waited = f"Solved after {duration(case.waited_seconds)}" if case.waited_seconds else "Solved"
-    _print_field("In fact", waited if case.question.fix else "No fix in its thread")
+    _print_field("In fact", _ending(case))
     _print_fix(case.question)
     _print_field("Standing", standing_in_words(case))
     click.echo()

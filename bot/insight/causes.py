@@ -10,6 +10,9 @@ from index.cards import Card, CardError
 from index.results import Match
 from index.snapshot import Audiences, is_visible
 
+# A doubtful guess at a fix must not keep an error off the list of those with none.
+_LIKELY = 0.5
+
 
 class Sighting(NamedTuple):
     at: datetime | None
@@ -19,17 +22,15 @@ class Sighting(NamedTuple):
 @dataclass(slots=True)
 class Cause:
     id: str
-    error: str  # as it was last seen
+    error: str  # in its shortest wording, which has the least of one machine's paths and prefixes
     tool: str | None = None
     sightings: list[Sighting] = field(default_factory=list)
     fixed_in: str | None = None  # the key of the thread with the best fix
     _fix_rank: tuple[float, ...] = ()
-    _error_rank: tuple[float, ...] = ()
 
-    def describe(self, error: str, tool: str | None, rank: tuple[float, ...]) -> None:
+    def describe(self, error: str, tool: str | None) -> None:
         self.tool = self.tool or tool
-        if rank > self._error_rank:
-            self.error, self._error_rank = error, rank
+        self.error = min(self.error, error, key=len)
 
     def offer_fix(self, thread: Card | Match, *, opens_with_it: bool) -> None:
         """A maintainer's own fix comes first, then a thread about this very error, the surest and the newest."""
@@ -58,11 +59,12 @@ def gather_causes(archive: Archive, audiences: Audiences) -> dict[str, Cause]:
             continue
         for error in _reported(card):
             cause, opens = cause_of(error.signature, error.text), error.post_number <= card.first_post_number
-            cause.describe(error.text, error.tool, (opens, _timestamp(card.created_at)))
+            cause.describe(error.text, error.tool)
             if card.kind != "note":
-                cause.sightings.append(Sighting(card.created_at, card.key))
-            # An error that turns up after the fix was not cured by it.
-            if card.fix and card.fix.post_number >= error.post_number:
+                cause.sightings.append(
+                    Sighting(card.created_at if opens else _posted_at(archive, card, error), card.key)
+                )
+            if _is_cured(card, error):
                 cause.offer_fix(card, opens_with_it=opens)
 
     answered: set[tuple[str, str]] = set()
@@ -71,7 +73,7 @@ def gather_causes(archive: Archive, audiences: Audiences) -> dict[str, Cause]:
     for asked_at, audience, signature, text, verdict, thread_key in archive.store.database.rows(query):
         if audience is None or audiences is None or audience in audiences:
             cause, at = cause_of(signature, text), datetime.fromisoformat(asked_at)
-            cause.describe(text, None, (True, at.timestamp()))
+            cause.describe(text, None)
             cause.sightings.append(Sighting(at, None))
             if verdict == "answer" and thread_key:
                 answered.add((cause.id, thread_key))
@@ -85,6 +87,20 @@ def _reported(card: Card) -> list[CardError]:
     """Each post's first cause. A title counts only where no post holds an error, since it is a paraphrase."""
     causes = [error for error in card.errors if error.place == 0 and (error.role == "cause" or card.kind == "note")]
     return [error for error in causes if error.post_number] or causes
+
+
+def _posted_at(archive: Archive, card: Card, error: CardError) -> datetime | None:
+    """An error that is on the rise often shows as new replies to an old thread."""
+    thread = archive.store.threads.get(card.key)
+    post = thread.post(error.post_number) if thread else None
+    return (post.created_at if post else None) or card.created_at
+
+
+def _is_cured(card: Card, error: CardError) -> bool:
+    """A fix is for the asker's trouble, and not for an error that turns up after it."""
+    if card.fix is None or card.fix.probability < _LIKELY:
+        return False
+    return error.by_asker and error.post_number <= card.fix.post_number
 
 
 def _timestamp(moment: datetime | None) -> float:

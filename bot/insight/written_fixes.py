@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from bot.insight.causes import cause_id
+from bot.insight.specimens import fenced
 from knowledge.errors import read_errors
 from knowledge.problems import SeenitError
 from knowledge.store import Store
@@ -18,21 +19,20 @@ class UnusableFixError(SeenitError):
 
 def write_fix(store: Store, *, title: str, error: str, fix: str, author: str = "", replacing: str = "") -> str:
     """Returns the note's key. An error has one note, so writing it a second replaces the first."""
-    errors = read_errors(error)
+    errors = read_errors(fenced(error))
     if not errors:
         raise UnusableFixError("No error can be read in that text. Paste it as the tool prints it.")
     if errors[0].role == "wrapper":
         raise UnusableFixError("That line only says that something else failed. Paste the lines above it too.")
     if not fix.strip():
         raise UnusableFixError("The fix is empty. Say what to do.")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", error))])
     now, name = datetime.now(UTC), author.strip() or None
     note = Thread(
         id=f"note/{cause_id(errors[0].signature)}",
         title=" ".join(title.split()) or errors[0].text[:200],
         kind="note",
         posts=(
-            Post(number=1, body=f"{fence}\n{error.strip()}\n{fence}", created_at=now),
+            Post(number=1, body=fenced(error), created_at=now),
             Post(number=2, body=fix.strip(), author=name, created_at=now, accepted=True, staff=True),
         ),
     )
@@ -55,5 +55,5 @@ def delete_fix(store: Store, key: str) -> bool:
 def error_of(note: Thread) -> str:
     """The text as it was written, without its fence."""
     body = note.posts[0].body
-    fenced = re.fullmatch(r"(`{3,})\n(.*)\n\1", body, re.DOTALL)
-    return fenced[2] if fenced else body
+    inside = re.fullmatch(r"(`{3,})\n(.*)\n\1", body, re.DOTALL)
+    return inside[2] if inside else body

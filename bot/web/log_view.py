@@ -1,4 +1,4 @@
-"""The parts of a pasted log that a page shows: each error with the lines around it."""
+"""The parts of a pasted log that a page shows: the cause with the lines around it, and the other errors."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from knowledge.errors import FoundError, clean_text
 from knowledge.secrets import mask_secrets
 
-_CONTEXT = 3
+_CONTEXT = 2
 _ERRORS_SHOWN = 4
 _LONGEST_LINE = 600
 _LONGEST_FOLD = 400
@@ -43,8 +43,11 @@ def log_stretches(text: str, errors: Sequence[FoundError]) -> list[Stretch]:
         sent = not folded or length <= _LONGEST_FOLD
         return Stretch([line(number) for number in range(first, last + 1)] if sent else [], length, folded)
 
+    # Kept short, since the fix comes below it.
+    context = {number: 0 for number, error in shown.items() if error.role != "wrapper"}
+    context |= {number: _CONTEXT for number, error in shown.items() if error is errors[0]}
     stretches, done = [], 0
-    for first, last in _around(sorted(shown), len(lines)):
+    for first, last in _around(context, len(lines)):
         if first > done + 1:
             stretches.append(stretch(done + 1, first - 1, True))
         stretches.append(stretch(first, last, False))
@@ -54,12 +57,12 @@ def log_stretches(text: str, errors: Sequence[FoundError]) -> list[Stretch]:
     return stretches
 
 
-def _around(numbers: list[int], length: int) -> list[tuple[int, int]]:
+def _around(context: dict[int, int], length: int) -> list[tuple[int, int]]:
     """Ranges of lines to show. A gap of one or two lines is not worth folding."""
     ranges: list[tuple[int, int]] = []
-    for number in numbers:
-        first, last = number - _CONTEXT, number + _CONTEXT
+    for first, last in sorted((number - lines, number + lines) for number, lines in context.items()):
         if ranges and first <= ranges[-1][1] + 3:
-            first = ranges.pop()[0]
+            first, end = ranges.pop()
+            last = max(last, end)
         ranges.append((1 if first <= 3 else first, length if last >= length - 2 else last))
     return ranges

@@ -7,8 +7,9 @@ from aiohttp import web
 
 from bot.answer_json import answer_json
 from bot.decisions import log_decision
+from bot.insight.specimens import specimen_of
 from bot.replies.new_topic import new_topic_link
-from bot.web.access import audiences_of, client_of, role_of
+from bot.web.access import audiences_of, client_of, is_maintainer, role_of
 from bot.web.bodies import expected_size, paste_text, read_paste
 from bot.web.log_view import log_stretches
 from bot.web.refusals import RefusalError
@@ -16,6 +17,8 @@ from bot.web.site import SITE, json_response
 from index.results import Answer, Match
 
 routes = web.RouteTableDef()
+
+_LONGEST_IN_A_LINK = 600
 
 EXAMPLE = """\
 $ make
@@ -51,6 +54,7 @@ async def ask(request: web.Request) -> web.Response:
             offered=offered,
             others=[match for match in answer.matches if match.key not in {shown.key for shown in offered}],
             log=log_stretches(text, answer.errors),
+            specimen=_specimen(text, answer) if is_maintainer(request) else None,
             new_topic=new_topic_link(forum, next(iter(answer.errors), None)) if forum else None,
             limit=site.paste_bytes,
         )
@@ -67,6 +71,14 @@ def _offered(answer: Answer) -> list[Match]:
     if answer.verdict == "answer":
         return answer.matches[:1]
     return [answer.note, *answer.suggestions] if answer.note else answer.suggestions
+
+
+def _specimen(text: str, answer: Answer) -> str | None:
+    """What "Write a fix" starts from."""
+    if answer.verdict == "answer" or not answer.errors or answer.errors[0].role == "wrapper":
+        return None
+    error = answer.errors[0]
+    return specimen_of(error, text, _LONGEST_IN_A_LINK) or error.message[:_LONGEST_IN_A_LINK]
 
 
 def _heading(answer: Answer) -> str:

@@ -5,6 +5,9 @@ from typing import Annotated
 from aiohttp import web
 from msgspec import Meta, Struct
 
+from bot.archive import Archive
+from bot.insight.causes import gather_causes
+from bot.insight.specimens import specimen_in
 from bot.insight.written_fixes import UnusableFixError, delete_fix, error_of, write_fix
 from bot.web.access import is_maintainer
 from bot.web.bodies import read_form, read_query
@@ -15,6 +18,9 @@ from bot.web.site import SITE, redirect
 
 routes = web.RouteTableDef()
 
+_LONGEST_SPECIMEN = 4_000
+_THREADS_TRIED = 10
+
 
 class _Note(Struct):
     key: str = ""  # of the note being edited
@@ -22,6 +28,15 @@ class _Note(Struct):
     error: Annotated[str, Meta(max_length=20_000)] = ""
     fix: Annotated[str, Meta(max_length=4_000)] = ""
     author: Annotated[str, Meta(max_length=80)] = ""
+
+
+def _error_text(archive: Archive, cause_id: str) -> str:
+    cause = gather_causes(archive, None).get(cause_id)
+    if cause is None:
+        raise RefusalError(404, "No thread or question here holds that error. Look it up in the report again.")
+    keys = [seen.thread_key for seen in cause.sightings if seen.thread_key][-_THREADS_TRIED:]
+    threads = filter(None, map(archive.store.threads.get, keys))
+    return specimen_in(threads, cause_id, _LONGEST_SPECIMEN) or cause.error
 
 
 @routes.get("/note")
@@ -35,6 +50,8 @@ async def form(request: web.Request) -> web.Response:
             raise RefusalError(400, "Only a written fix can be edited. In a thread, mark another post instead.")
         fix = thread.posts[-1]
         note = _Note(thread.key, thread.title, error_of(thread), fix.body, fix.author or "")
+    elif cause := request.query.get("cause"):
+        note.error = await site.costly(request, lambda: _error_text(site.archive, cause))
     return await site.page(request, "note.html", note=note, problem=None)
 
 

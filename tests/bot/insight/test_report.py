@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from bot.insight.periods import Periods
 from bot.insight.report import Reporter
@@ -107,3 +108,18 @@ def test_a_charts_periods_hold_every_date(dates):
     periods = Periods.covering(dates)
     assert 12 <= len(set(periods.labels)) == len(periods.labels) <= 60
     assert sum(periods.counts(dates)) == len(dates)
+
+
+def test_a_fix_does_not_count_for_a_bystanders_error(busy, archive):
+    thread = make_thread(4, "Two people", "It does not start.", f"I get:\n```\n{NEW}\n```", "Reboot.", accepted=3)
+    posts = tuple(replace(post, author=f"person{post.number}") for post in thread.posts)
+    archive.store.threads.put([replace(thread, posts=posts)])
+    archive.update_index()
+    assert "lz4frame" in named(Reporter(busy, ()).report().unfixed)
+
+
+def test_an_error_in_a_reply_counts_on_the_day_of_that_reply(busy, archive):
+    thread = make_thread(4, "Old thread", "It does not start.", f"I get:\n```\n{NEW}\n```")
+    archive.store.threads.put([replace(thread, posts=(thread.posts[0], replace(thread.posts[1], created_at=LATELY)))])
+    archive.update_index()
+    assert [(row.count, row.recent) for row in Reporter(busy, ()).report().rising] == [(4, 4)]

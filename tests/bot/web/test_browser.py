@@ -68,7 +68,7 @@ async def test_paste_a_log_by_keyboard_and_read_the_fix(page):
     await expect(page.locator(".answer blockquote")).to_have_text("Add -ldl after the objects.")
     await expect(page.get_by_role("link", name="Original post")).to_have_attribute("href", FORUM[0].posts[3].url)
     await expect(page.locator(".line").first).to_be_hidden()
-    await page.get_by_text("28 more lines").press("Enter")
+    await page.get_by_text("29 more lines").press("Enter")
     await expect(page.locator(".line").first).to_be_visible()
 
 

@@ -1,12 +1,14 @@
 """A maintainer's corrections reach the bots at once, and last."""
 
 import asyncio
+import html
+import re
 
 from msgspec.structs import replace
 
 from bot.insight.saved_replay import lock_of
 from knowledge.threads import Post
-from tests.bot.web.serving import AS_MAINTAINER, add
+from tests.bot.web.serving import AS_MAINTAINER, add, paste_form
 from tests.samples import FORUM, SOLVED_PASTE, UNKNOWN_PASTE, UNSOLVED_PASTE, WRAPPER_PASTE, link_error, make_thread
 
 LINK_FAILS = FORUM[0]
@@ -98,3 +100,27 @@ async def test_the_page_knows_of_a_replay_in_a_terminal(client, home):
     with lock_of(home):
         assert "A replay is running" in await (await client.get("/replay")).text()
     assert "A replay is running" not in await (await client.get("/replay")).text()
+
+
+async def test_writing_a_fix_starts_from_enough_text_to_mean_that_error(client, archive):
+    """The line that the report shows for this error means nothing without the heading above it."""
+    message = '  add_subdirectory given source "vendor/lz4" which is not an existing\n  directory.'
+    log = f"-- Found ZLIB: yes\nCMake Error at CMakeLists.txt:7 (add_subdirectory):\n{message}\n\n\n-- Found PNG: yes"
+    add(archive, *(make_thread(number, "No build", f"It stops:\n```\n{log}\n```") for number in (880, 881)))
+
+    async def unfixed():
+        return (await (await client.get("/api/report")).json())["unfixed"]
+
+    async def prefilled(page):
+        link = html.unescape(re.search(r'href="(/note\?[^"]+)"', await page.text())[1])
+        form = await (await client.get(link, headers=AS_MAINTAINER)).text()
+        return html.unescape(re.search(r'<textarea id="error"[^>]*>(.*?)</textarea>', form, re.DOTALL)[1])
+
+    (row,) = await unfixed()
+    assert "CMake Error" not in row["error"]
+    error = await prefilled(await client.get("/report"))
+    assert error == await prefilled(await client.post("/", data=paste_form(log), headers=AS_MAINTAINER))
+    assert "Found" not in error
+    await change(client, "/note", error=error, fix="Run `git submodule update --init`.")
+    assert await unfixed() == []
+    assert (await client.get("/note?cause=gone", headers=AS_MAINTAINER)).status == 404

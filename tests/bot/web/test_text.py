@@ -68,3 +68,9 @@ def test_a_shown_log_has_no_secrets_and_no_colour_codes():
     text = f"export GITHUB_TOKEN={secret}\n\x1b[1;31mpack.c:3:1: error: expected ';'\x1b[0m"
     shown = "\n".join(line.text for stretch in stretches_of(text) for line in stretch.lines)
     assert shown == "export GITHUB_TOKEN=[redacted]\npack.c:3:1: error: expected ';'"
+
+
+def test_a_wrapper_far_from_the_cause_is_folded_away():
+    noise = "checking for gcc... yes\n" * 20
+    text = f"pack.c:3:1: error: expected ';'\n{noise}make: *** [Makefile:5: pack] Error 1\n{noise}"
+    assert [(stretch.length, stretch.folded) for stretch in stretches_of(text)] == [(3, False), (39, True)]
