@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-MASK = "[redacted]"
+from ahocorasick_rs import BytesAhoCorasick
 
-_compiled = cache(re.compile)  # on first use, so that importing costs nothing
+MASK = "[redacted]"
 
 _VALUE = r"""(?P<secret>(?<=")[^"\n]{1,4096}(?=")|(?<=')[^'\n]{1,4096}(?=')|[^\s"'`&<>]+)"""
 _OPENING = r"""(?:["'“‘]|&quot;)?+"""
@@ -23,6 +23,12 @@ _NOT_A_SECRET = (
     r"|error|failed|missing|redacted|\*+|x+|\.+)[.,;:)]?$|[$%{\[(~\\=-]|/[\w./-]*$|[a-z]:[\\/]"
 )
 _CODE = r"[A-Za-z_][\w.]*(?:[(\[]|::|->)|[A-Za-z_]+(?:\.[A-Za-z_]+)+[,;)]*$"
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """On first use, so that importing costs nothing."""
+    return re.compile(pattern)
 
 
 def _always(_: re.Match[str]) -> bool:
@@ -116,6 +122,7 @@ _KINDS = (
     ),
 )
 _CUES = tuple(dict.fromkeys(cue for kind in _KINDS for cue in kind.cues))
+_LONG_TEXT = 1 << 16
 # A Discord token has no fixed prefix. Starting at its first dot lets the search skip ahead quickly.
 _DISCORD_TAIL = r"\.[\w-]{6}\.[\w-]{27}"
 _DISCORD = _token("", r"[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}", _is_random)
@@ -133,7 +140,7 @@ def mask_secrets(text: str) -> str:
     if _compiled(_DISCORD_TAIL).search(text):
         text = _mask(_DISCORD, text)
     lowered = text.lower()
-    cues = {cue for cue in _CUES if cue in lowered}
+    cues = _cues_in(lowered)
     if not cues:
         return text
     lines, lowered_lines = text.split("\n"), lowered.split("\n")
@@ -142,6 +149,18 @@ def mask_secrets(text: str) -> str:
         for number in {n for cue in present for n, line in enumerate(lowered_lines) if cue in line}:
             lines[number] = _mask(kind, lines[number])
     return "\n".join(lines)
+
+
+@cache
+def _cue_searcher() -> BytesAhoCorasick:
+    return BytesAhoCorasick([cue.encode() for cue in _CUES])
+
+
+def _cues_in(lowered: str) -> set[str]:
+    if len(lowered) > _LONG_TEXT:  # the searcher would list every hit
+        return {cue for cue in _CUES if cue in lowered}
+    hits = _cue_searcher().find_matches_as_indexes(lowered.encode("utf-8", "replace"), overlapping=True)
+    return {_CUES[hit[0]] for hit in hits}
 
 
 def _mask(kind: _Kind, text: str) -> str:

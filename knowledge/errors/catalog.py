@@ -42,10 +42,11 @@ class Catalog:
             for cue in entry.rule.cues.split("|"):
                 users.setdefault(cue, []).append(number)
         self._users = list(users.values())
-        self._in_clean_line = _searcher(users)
+        self._in_clean_line = _searcher(users, Implementation.ContiguousNFA)
         # Rules that only dismiss a line or adjust a finding are no reason to look at it.
         waking = [cue for rule, _ in self._entries if rule.score for cue in rule.cues.split("|")]
-        self._in_raw_text = _searcher({form for cue in general_cues + waking for form in _damaged_forms(cue)})
+        forms = {form for cue in general_cues + waking for form in _damaged_forms(cue)}
+        self._in_raw_text = _searcher(forms, Implementation.DFA)  # slower to build, but it sees every byte
         self._candidates = lru_cache(maxsize=4096)(self._gather)
 
     def candidates_for(self, line: str) -> Candidates:
@@ -76,8 +77,8 @@ class Catalog:
         )
 
 
-def _searcher(cues: Iterable[str]) -> BytesAhoCorasick:
-    return BytesAhoCorasick([cue.encode() for cue in cues], implementation=Implementation.ContiguousNFA)
+def _searcher(cues: Iterable[str], implementation: Implementation) -> BytesAhoCorasick:
+    return BytesAhoCorasick([cue.encode() for cue in cues], implementation=implementation)
 
 
 def _folded(text: str) -> bytes:

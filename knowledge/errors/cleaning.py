@@ -48,7 +48,7 @@ _MARGIN = lazy(
     rf"| {{0,4}}{TIME_STAMP}(?::? |\t|$)|\[{TIME_STAMP}\]:? ?"
     r"|#\d{1,3} \d+\.\d+ "  # Docker BuildKit
     r"|\[(?:build|cmake)\] "  # Visual Studio Code
-    r"))+"
+    r")){1,32}+"
 )
 
 

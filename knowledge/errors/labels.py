@@ -10,10 +10,10 @@ Level = Literal["fatal", "error", "warning", "info"]
 ERROR_WORDS = "error|erreur|fehler|errore|erro|błąd|chyba|hata|ошибка|错误|錯誤|エラー|오류"
 _WORDS = rf"(?:fatal |critical |internal )?(?:{ERROR_WORDS})|fatal|critical|severe|warning|warn|info|debug|note"
 _CAPITALS = r"FATAL(?: ERROR)?|CRITICAL|CRIT|SEVERE|ERROR|ERR!?|WARNING|WARN|INFO|DEBUG|TRACE|NOTICE"
-_PLACE = r"[^\s:()'\"`]{1,200}\.[A-Za-z+]{1,5}(?::\d+(?::\d+)?|\(\d+(?:, ?\d+)?\))"
+_PLACE = r"(?=[^\s:()'\"`]*+[:(]\d)[^\s:()'\"`]{1,200}\.[A-Za-z+]{1,5}(?::\d+(?::\d+)?|\(\d+(?:, ?\d+)?\))"
 _LABELS = lazy(
     r"\s*(?:(?:"
-    r"\[(?!(?:Errno|WinError) )[^\[\]]{0,120}\](?![(.,])"
+    r"\[(?!(?:Errno|WinError) )[^\[\]]{0,120}+\](?![(.,])"
     rf"|{TIME_STAMP}|\d+\.\d+(?=\|)"
     rf"|(?:{_CAPITALS}):[\w.]{{1,60}}:(?=[^\s:\\/])"  # Python's logging
     rf"|(?:{_CAPITALS})(?![\w.=(,'-])(?:\s+[\w.]{{1,40}}(?=\s+{_PLACE}))?"
@@ -22,7 +22,7 @@ _LABELS = lazy(
     r"|(?:\d+ +\d+ )?[EFWIDV](?:/[\w. -]{1,40}(?:\( *\d+\))?:| [\w.-]{1,40} *:(?!:)|:(?= )|\t| +(?=[A-Z]))(?<!I )"
     r"|[EW] (?=[a-z!(<\[]\S)"
     rf"|(?:[A-Z]:)?{_PLACE}(?=[\s:\]]|$)|\((?:[A-Za-z]:)?[^():]{{0,260}}:\d+\)"
-    rf"|[\w.:-]{{1,60}}(?= +[-|] +(?:{_CAPITALS})\b)|[^\s]{{1,40}}\t(?=\s*(?:{_CAPITALS})\b)"
+    rf"|[\w.:-]{{1,60}}+(?= +[-|] +(?:{_CAPITALS})\b)|\S{{1,40}}+\t(?=\s*(?:{_CAPITALS})\b)"
     r"|(?:0x)?[0-9a-f]{8,16}(?=\s)|==\d+==|\d+-\d+/[\w.?]+(?= [EFWIDV]/)"  # a thread, Valgrind, logcat
     r"|[-|:*•#!]{1,3}(?=\s|\[)|\|(?=\w)|=+>|[✖✗✘❌×⨯]"
     r")\s*){0,16}"

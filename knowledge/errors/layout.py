@@ -1,6 +1,7 @@
 """Restores the lines as one tool printed them: parts what ran together, and leaves out what came between."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from knowledge.errors.catalog import catalog
@@ -35,6 +36,7 @@ _SEAM = lazy(
     + ")"
 )
 _SHORTEST_FLATTENED = 70
+_LONGEST_LEAD = 12
 
 _JOB_PROGRESS = lazy(
     r"[^\[]{0,40}\[(?: {0,2}\d{1,3}%|\d+/\d+)\] (?:Building|Built|Linking|Generating)(?: [^\s:]++){1,5}\s*$"
@@ -80,7 +82,7 @@ def _filler(text: str, lines: list[str]) -> set[int]:
     filler = set()
     if "%] " in text or "] Building " in text:
         filler = {at for at, line in enumerate(lines) if "] " in line and _JOB_PROGRESS.match(line)}
-    if len(lines) > 2 and not any(map(str.strip, lines[1::2])):
+    if len(lines) > 2 and not any(map(str.strip, islice(lines, 1, None, 2))):
         filler.update(range(1, len(lines), 2))
     return filler
 
@@ -105,10 +107,10 @@ def _parted(line: str) -> list[str]:
 
 def _unflattened(line: str) -> Iterator[str]:
     start = 0
-    for seam in _SEAM.finditer(line):
+    for seam in _SEAM.finditer(line, _LONGEST_LEAD):
         before = line[max(start, seam.start() - LONGEST_LINE) : seam.start()]
         # A short lead is a margin or a label, and the first place may be the tail of a path with spaces.
-        if len(before.strip()) > 12 and (not seam.lastgroup or _is_whole_line(before, seam.lastgroup)):
+        if len(before.strip()) > _LONGEST_LEAD and (not seam.lastgroup or _is_whole_line(before, seam.lastgroup)):
             yield line[start : seam.start()]
             start = seam.end()
     yield line[start:]

@@ -1,15 +1,16 @@
 """Tells what a person wrote from what a program printed."""
 
 import re
+from itertools import filterfalse
 
 from knowledge.errors.cleaning import clean_line, without_colours
 from knowledge.errors.labels import split_labels
 from knowledge.errors.patterns import lazy
 
-_QUOTATION = lazy(r"\"([^\"]{1,600})\"|`([^`]{1,600})`|(?<![\w'`])'((?:[^']|(?<=\w)'(?=\w)){1,600})'(?!\w)")
-# Tools say "you" and "please", but hardly ever these.
+_QUOTATION = lazy(r"\"([^\"]{1,600})\"|`([^`]{1,600})`|'(?<![\w'`]')((?:[^']|(?<=\w)'(?=\w)){1,600})'(?!\w)")
+# Tools say "you" and "please", but hardly ever these. Beginning with the separator lets the search skip words.
 _PERSONAL = lazy(
-    r"(?<![\w/\\.:=%$<(\[-])(?:I(?= [a-z]|'[a-z])"
+    r"[^\w/\\.:=%$<(\[-](?:I(?= [a-z]|'[a-z])"
     r"|i(?:'m|'ve|'d|'ll| (?:am|was|have|had|get|got|try|tried|can|do|did|use|think))"
     r"|[Mm]y|me|[Ww]e|[Oo]ur|[Tt]hanks?|Hi|Hello|[Aa]ny(?:one|body| ideas?| help)|some(?:one|body)|guys|btw|IMO"
     r"|[Ii]m(?= [a-z]))"
@@ -37,7 +38,7 @@ _TOOL_SENTENCE = lazy(
     r"(?:Linking|Building|Compiling|Generating|Collecting|Downloading|Performing) (?:C|CXX|\S*[./=]\S)|Built target "
     r"|(?:running|creating|copying|writing|reading) \S+$|Could NOT |Failed to |['\"`]\S*(?:::|/)"
 )
-_CODE_END = lazy(r"[;{}]$|\):$")
+_CODE_ENDS = (";", "{", "}", "):")
 _FORM = lazy(
     r"(?i)(?:#{1,6} |\*\*|[-*] )?(?:(?P<fact>operating system|os|platform|environment|(?:[\w.]+ ){0,2}version)"
     r"|(?:expected|actual|observed|current) (?:behaviou?r|results?)|(?:steps |how )?to reproduce|describe the bug"
@@ -64,7 +65,7 @@ def without_form_label(line: str) -> str:
 
 
 def is_personal(text: str) -> bool:
-    return _PERSONAL.search(text) is not None
+    return _PERSONAL.search(f" {text}") is not None
 
 
 def is_prose(text: str) -> bool:
@@ -108,8 +109,8 @@ def _own_words(raw: str) -> str:
     if _MACHINE_START.match(line, 0, _START) or split_labels(line)[0].strip("-*•"):
         return ""
     words = line.split()
-    plain = sum(word.isalpha() or _PLAIN_WORD.fullmatch(word) is not None for word in words)
-    if not plain or plain < 0.5 * len(words) or _CODE_END.search(line):
+    plain = len(words) - sum(not _PLAIN_WORD.fullmatch(word) for word in filterfalse(str.isalpha, words))
+    if not plain or plain < 0.5 * len(words) or line.endswith(_CODE_ENDS):
         return ""
     if is_personal(line):
         return line

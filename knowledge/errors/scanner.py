@@ -28,12 +28,15 @@ class Scan:
     def _read(self, places: list[int]) -> None:
         taken = -1
         announced: list[int] = []
+        quiet: set[str] = set()  # logs repeat themselves
         for place in places:
             if place <= taken:
                 continue
             line = self.paste[place].strip()
-            finding = self._read_line(line, place)
-            if finding:
+            finding = None if line in quiet else self._read_line(line, place)
+            if not finding:
+                quiet.add(line)
+            else:
                 taken = finding.last
                 general.demote_if_vague(finding)
             if finding and finding.score:

@@ -8,7 +8,8 @@ from knowledge.errors.prose import is_personal
 from knowledge.errors.rules import Finding, Rule, Toolchain, follow_on, harmless, wrapper
 
 _NEXT_MESSAGE = (
-    r"\s*(?:CMake (?:Error|Warning|Deprecation|Generate step)|-- |Call Stack|g?make(?:\[\d+\])?:|\[ *\d+%\]|Configuring incomplete"
+    r"\s*(?:CMake (?:Error|Warning|Deprecation|Generate step)|-- |Call Stack|g?make(?:\[\d+\])?:|\[ *\d+%\]"
+    r"|Configuring incomplete"
     r"|See also )"
 )
 _CALL_STACK = r"\s*Call Stack|\s*\S.{0,300}:\d+ \(\w+\)$"

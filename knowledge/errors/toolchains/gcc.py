@@ -59,14 +59,20 @@ def _take_excerpt(finding: Finding, paste: Paste) -> None:
     if caret and not paste.find(compiled(r": (?:fatal error|error|warning|note):"), at, caret[0] - at):
         finding.last = caret[0]
         if finding.tool == "gcc" and "|" not in paste[at + 1][:10]:
-            finding.statement = f"{finding.statement} {paste.joined(at + 1, caret[0] - 2)}".strip()
+            _join_wrapped(finding, paste, caret[0] - 2)
     elif _is_wrapped(finding.statement, paste[at], paste[at + 1]):
         finding.last = at + 1
-        finding.statement = f"{finding.statement} {paste[at + 1].strip()}"
+        _join_wrapped(finding, paste, at + 1)
     if compiled(r"(?:\[[\w-]+\] ?)*$").match(finding.statement):  # GHC begins on the next line
         finding.statement = paste[at + 1].strip(" •")
         finding.last = max(finding.last, at + 1)
     finding.last = paste.run_end(finding.last, compiled(_CONTEXT_BELOW), 20)
+
+
+def _join_wrapped(finding: Finding, paste: Paste, last: int) -> None:
+    if rest := paste.joined(finding.at + 1, last):
+        finding.statement = f"{finding.statement} {rest}".strip()
+        finding.quote = paste.joined(finding.at, last)
 
 
 def _is_wrapped(statement: str, line: str, below: str) -> bool:
@@ -109,7 +115,7 @@ TOOLCHAIN = Toolchain(
             refine=_diagnostic,
         ),
         Rule(
-            "error",
+            ": error: |: fatal error: |compiler error: ",
             r"(?<![a-z])(?P<driver>cc1\w*|[cg]\+\+|g?cc|clang(?:\+\+)?|lto1)(?:-[\d.]+)?(?:\.exe)?: "
             r"(?:fatal |internal compiler )?error: (?P<what>.+)",
             refine=_driver,

@@ -102,7 +102,7 @@ TOOLCHAIN = Toolchain(
     lines=[
         harmless("above exception", _CHAINED),
         Rule(
-            "error|exception|notfound",
+            "error:|exception:|notfound:",
             r"(?<![\w/\\$-])(?P<code>[A-Z]\w{0,60}(?:Error|Exception|NotFound)|(?<![^.\]] )Exception"
             r"|(?<=[a-z]\.)\w{0,8}error)"
             r": ?(?!:)(?P<what>.*)",

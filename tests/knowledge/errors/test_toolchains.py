@@ -48,8 +48,8 @@ def test_the_message_is_whole(name, parts):
     ("text", "signature"),
     [
         (
-            'CMake Error at a.cmake:52 (message):\nThe C compiler\n\n"/usr/bin/cc"\n\nis not able to compile a program.',
-            "the c compiler cc is not able to compile a program",
+            'CMake Error at a.cmake:52 (message):\nThe C compiler\n\n"/usr/bin/cc"\n\nis not able to compile.',
+            "the c compiler cc is not able to compile",
         ),
         (
             "CMake Error: Error: generator : Ninja\nDoes not match the generator used previously: Xcode",
@@ -81,3 +81,7 @@ def test_short_shapes(text, signature):
 
 def test_a_word_that_ends_in_ld_is_no_linker():
     assert read_errors("Map size increased. Old: 1024MiB, New: 1536MiB") == []
+
+
+def test_a_line_that_the_terminal_wrapped_is_shown_whole():
+    assert first(LOGS["clang-undeclared-wrapped"]).text.endswith("error: use of undeclared identifier 'total_size'")
