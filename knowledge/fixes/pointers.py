@@ -38,7 +38,7 @@ def link_numbers(text: str, thread: Thread) -> str:
 
 def pointer_in(body: str, thread: Thread) -> str | None:
     """The URL of another thread, if the post adds nothing of its own to that link."""
-    if ("#" not in body and "://" not in body) or _SPLIT_NOTICE in body:
+    if ("#" not in body and link_kind(body) != "_thread") or _SPLIT_NOTICE in body:
         return None
     wording = read_wording(body)
     marks, duplicate = wording.counts.keys(), "duplicate" in wording.cues

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from knowledge.fixes.wording import read_wording
@@ -9,7 +10,7 @@ from knowledge.fixes.wording import read_wording
 QUOTE_CHARS = 700
 GAP = "…"
 _READ_CHARS = 12_000
-_EDIT_CHARS = 2500
+_EDIT_CHARS, _EDITS_READ = 2500, 6
 # A link or a line of code is never cut, unless it alone is longer than any chat message.
 _UNCUT_CHARS = 1500
 
@@ -35,6 +36,10 @@ _RELEASE = re.compile(
     r"(?:the |version |release )?[`\[*]*(?:[a-z]+[ -])?"
     r"(?:v?\d+\.\d|r\d{4}|#\d|master|main\b|trunk|nightly|latest|next|https?://\S+/(?:pull|commit)/)",
     re.IGNORECASE,
+)
+_RELEASE_WORDS = (
+    *("merged", "landed", "backported", "released", "integrated"),
+    *("fixed ", "resolved ", "included ", "available ", "shipped "),
 )
 _NOT_YET = frozenset(
     {"not", "if", "when", "once", "until", "till", "before", "after", "wait", "waiting", "hope", "gets"}
@@ -81,7 +86,7 @@ def quote_of(body: str, limit: int = QUOTE_CHARS) -> str:
 def answer_edited_in(question: str) -> str | None:
     """Of a question that holds its own answer, the answer: from where the asker says that they have one."""
     start = max(len(question) - _EDIT_CHARS, 0)
-    for label in _EDIT_LABEL.finditer(question, start):
+    for label in islice(_EDIT_LABEL.finditer(question, start), _EDITS_READ):
         in_code = question.count("```", 0, label.start()) % 2
         answer = question[label.start() :].strip()
         if not in_code and _holds_answer(answer, label[0].lower()):
@@ -91,9 +96,10 @@ def answer_edited_in(question: str) -> str | None:
 
 def news_of_release(body: str) -> str | None:
     """The first sentence that says that the fix is merged or released."""
-    if not _RELEASE.search(body[:2000]):
+    opening = body[:2000]
+    if not any(map(opening.lower().__contains__, _RELEASE_WORDS)):  # far quicker than the pattern
         return None
-    for piece in _pieces(body[:2000], 300):
+    for piece in _pieces(opening, 300):
         sentence = piece.text.strip()
         news = None if piece.is_code or sentence.endswith("?") else _RELEASE.search(sentence)
         if news and _NOT_YET.isdisjoint(read_wording(sentence[: news.start()]).counts):

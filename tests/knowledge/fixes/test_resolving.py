@@ -1,5 +1,4 @@
 import json
-from importlib.resources import files
 
 import pytest
 from hypothesis import given
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 from knowledge.fixes import resolve
 from knowledge.fixes.conversation import MAX_REPLIES
 from knowledge.fixes.features import FEATURES
+from knowledge.fixes.weighing import SHIPPED_WEIGHTS, load_scale
 from knowledge.sources.model import ReadOptions
 from knowledge.sources.reading import read_path
 from tests.knowledge.fixes.conversations import QUESTION, TRACKER_URL, thread_of
@@ -96,7 +96,15 @@ def test_an_answer_edited_into_the_question_is_quoted_alone(replies):
 
 
 @pytest.mark.parametrize(
-    "edit", ["EDIT: it still fails with clang.", "Update: I use gcc 12.", "Solution: does anyone have one?"]
+    "edit",
+    [
+        "EDIT: it still fails with clang.",
+        "Update: I use gcc 12.",
+        "Solution: does anyone have one?",
+        "## Solution\nThe build should link libdl.",
+        "I figured out how to compile it, and now I need to link.",
+        "```\nupdate: solved 3 dependencies\n```",
+    ],
 )
 def test_other_edits_are_no_answer(edit):
     assert resolve(thread_of(question=f"{QUESTION}\n\n{edit}")).fix is None
@@ -124,6 +132,8 @@ def test_it_works_without_authors():
     [
         ("Good. The fix is now merged. Have fun.", "The fix is now merged."),
         ("Fixed in 1.4.", "Fixed in 1.4."),
+        ("It is merged, if you update it should link.", "It is merged, if you update it should link."),
+        ("That could be merged one day.", None),
         ("It is not merged yet.", None),
         ("Has it been merged?", None),
         ("I will try again once it is merged.", None),
@@ -133,6 +143,12 @@ def test_it_works_without_authors():
 def test_a_later_release_is_carried_along(later, carried):
     fix = resolve(thread_of(("bob", "See the patch.", {"accepted": True}), ("cy", later))).fix
     assert (fix.follow_up and fix.follow_up.text) == carried
+
+
+def test_news_of_a_merge_follows_the_change_and_does_not_replace_it():
+    change = ("bob", "Here is a patch: https://github.com/acme/rocket/pull/41")
+    fix = resolve(thread_of(change, ("bob", "The fix is now merged, so update to master."), THANKS)).fix
+    assert (fix.post_number, fix.follow_up.post_number) == (2, 3)
 
 
 def test_a_duplicate_points_to_its_original():
@@ -149,13 +165,25 @@ def test_a_reply_that_only_points_elsewhere_is_a_pointer():
     assert resolve(thread_of(("bob", f"This looks like the same problem: {other}"))).fix.points_to == other
 
 
+def test_a_notice_of_a_split_is_no_pointer():
+    notice = ("bob", "A post was split to a new topic: https://forum.example.org/t/other/77", {"accepted": True})
+    assert resolve(thread_of(notice)).fix.points_to is None
+
+
+def test_other_weights_can_be_given(tmp_path):
+    weights = json.loads(SHIPPED_WEIGHTS.read_bytes())
+    weights["linear"][-1] -= 20
+    (tmp_path / "doubting.json").write_text(json.dumps(weights))
+    assert resolve(thread_of(ADVICE, THANKS), load_scale(tmp_path / "doubting.json")).fix is None
+
+
 def test_only_so_much_of_a_huge_thread_is_read():
     resolution = resolve(thread_of(*[("bob", "Same here.")] * 3000, ADVICE, THANKS))
     assert len(resolution.post_scores) == MAX_REPLIES + 1
 
 
 def test_the_weights_belong_to_these_features():
-    weights = json.loads(files("knowledge.fixes").joinpath("weights.json").read_bytes())
+    weights = json.loads(SHIPPED_WEIGHTS.read_bytes())
     assert weights["features"] == list(FEATURES)
 
 
