@@ -58,7 +58,7 @@ class Answerer:
         answer = decide(question, matches, self.caution, votes)
         if answer.verdict == "answer":
             return answer
-        return replace(answer, note=find_note(question, self.archive.notes(), self.caution))
+        return replace(answer, note=find_note(question, self.archive.notes()))
 
     def search(self, words: str, audiences: Collection[str] | None = ()) -> list[Match]:
         """The ten threads nearest to some words, solved or not."""

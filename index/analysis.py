@@ -7,6 +7,7 @@ from index.cards import Card, CardError
 from index.environment import platforms_in, versions_in
 from index.gist import excerpt, gist, real_errors
 from index.keywords import KeywordFields, signature_term
+from index.particulars import places_in
 from index.terms import parts_of, term_ids, terms_of, terms_with_folders
 from knowledge.addresses import address_key
 from knowledge.errors import MAX_PASTE_BYTES, FoundError, prose_of, read_errors
@@ -17,6 +18,7 @@ _ERRORS_PER_POST = 5
 _ERRORS_PER_THREAD = 20
 _TERMS_PER_THREAD = 3000
 _LINKS_PER_THREAD = 12
+_EXCERPT_OF_FIX = 2000
 _LONGEST_POST = MAX_PASTE_BYTES // 8
 _URL = re.compile(r"https?://[^\s<>()\[\]\"'`]+")
 
@@ -65,13 +67,17 @@ def analyse(thread: Thread) -> Analysis:
     opening = f"{thread.title}\n{first}"
     title_terms = terms_of(thread.title)
     terms = title_terms + terms_of(first)
-    opening_length = len(terms)
     for body, errors in zip(bodies[1:], found[1:], strict=True):
         # Past the limit, only the errors of later posts are kept.
         messages = (error.message[:400] for error in errors[:2])
         terms += terms_of(excerpt(body, errors) if len(terms) < _TERMS_PER_THREAD else "\n".join(messages))
     del terms[2 * _TERMS_PER_THREAD :]
+    printed = "\n".join([opening, *(error.message[:400] for errors in found[1:] for error in errors[:2])])
+    card_errors = _card_errors(thread, found)
+    # A signature spells some names in its own way, such as "gl" for "-lGL".
+    terms += places_in(printed) + sorted({term for error in card_errors for term in error.terms.split()} - set(terms))
     resolution = resolve(thread)
+    fix_terms = dict.fromkeys(terms_of(resolution.fix.text[:_EXCERPT_OF_FIX])) if resolution.fix else {}
     card = Card(
         key=thread.key,
         title=thread.title,
@@ -84,13 +90,13 @@ def analyse(thread: Thread) -> Analysis:
         any_name="any-name" in thread.tags,
         fix=resolution.fix,
         solved=resolution.solved,
-        errors=_card_errors(thread, found),
+        errors=card_errors,
         links=_links(thread),
         platforms=platforms_in(opening),
         versions=versions_in(opening),
         title_terms=" ".join(dict.fromkeys(title_terms)),
         term_ids=term_ids(terms).tobytes(),
-        opening_length=opening_length,
+        fix_term_ids=term_ids(list(fix_terms)).tobytes(),
     )
     keywords = KeywordFields(
         title=" ".join(title_terms + parts_of(thread.title)),

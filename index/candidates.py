@@ -25,7 +25,7 @@ def _most_telling(terms: Iterable[str], index: Snapshot, limit: int) -> list[str
 
 def gather(question: Question, index: Snapshot, audiences: Audiences) -> list[Card]:
     error_terms = _most_telling((term for cause in question.causes[:2] for term in cause.terms), index, _ERROR_TERMS)
-    text_terms = _most_telling(question.terms + question.prose + question.parts, index, _TEXT_TERMS)
+    text_terms = _most_telling(question.terms + question.prose + question.parts + question.places, index, _TEXT_TERMS)
     by_error: tuple[Field, ...] = ("errors", "text", "title")
     by_text: tuple[Field, ...] = ("text", "title")
     signatures = (signature_term(cause.found.signature) for cause in question.causes)

@@ -39,6 +39,6 @@ class Card(Struct, frozen=True, kw_only=True, array_like=True):
     versions: dict[str, list[str]]
     title_terms: str
     term_ids: bytes  # 32-bit hashes of the thread's terms, in order
-    opening_length: int  # how many of them are the title and the first post
+    fix_term_ids: bytes  # of the distinct terms of the fix
     vector: bytes = b""  # 16-bit floats
     vector_digest: bytes = b""

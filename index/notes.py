@@ -28,7 +28,9 @@ def _alike(asked: list[str], noted: list[str]) -> bool:
     if len(noted) < _LONG_PATTERN:
         return bool(noted) and asked == noted
     shared = set(asked) & set(noted)
-    return len(shared) >= _LONG_PATTERN - 1 and all(len(set(side) - shared - common_terms()) <= 1 for side in (asked, noted))
+    return len(shared) >= _LONG_PATTERN - 1 and all(
+        len(set(side) - shared - common_terms()) <= 1 for side in (asked, noted)
+    )
 
 
 def _fit(asked: AskedError, noted: CardError, any_name: bool) -> float:

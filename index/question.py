@@ -1,10 +1,12 @@
 """A paste, read into the forms that are matched."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from index.encoders import Encoder, Vectors
 from index.environment import platforms_in, versions_in
 from index.gist import excerpt, gist, real_errors
+from index.particulars import latest_day_in, places_in
 from index.terms import parts_of, terms_of, terms_with_folders
 from knowledge.decoding import well_formed
 from knowledge.errors import FoundError, prose_of, read_errors
@@ -19,7 +21,7 @@ class AskedError:
     terms: list[str]  # of the signature
     wording: list[str]  # of the message as it was printed
     core: list[str]  # the part of the wording that the signature keeps
-    names: list[str]  # the terms of its names
+    names: list[str]  # the terms of its names that the signature keeps
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Question:
     terms: list[str]
     parts: list[str]
     prose: list[str]
+    places: list[str]
+    day: date | None  # the latest that the paste names
     platforms: tuple[str, ...]
     versions: dict[str, list[str]]
     vector: Vectors
@@ -42,7 +46,8 @@ def _asked(error: FoundError) -> AskedError:
     terms = terms_with_folders(error.signature)
     wording = terms_of(error.message[:1000])
     core = [term for term in wording if term in terms] or terms
-    return AskedError(error, terms, wording[:_MESSAGE_TERMS], core[:_MESSAGE_TERMS], terms_of(" ".join(error.names)))
+    names = [term for term in terms_with_folders(" ".join(error.names)) if term in terms]
+    return AskedError(error, terms, wording[:_MESSAGE_TERMS], core[:_MESSAGE_TERMS], names)
 
 
 def read_question(text: str, encoder: Encoder) -> Question:
@@ -57,6 +62,8 @@ def read_question(text: str, encoder: Encoder) -> Question:
         terms=terms_of(short),
         parts=parts_of(short),
         prose=terms_of(prose[:3000]),
+        places=places_in(short),
+        day=latest_day_in(short),
         platforms=platforms_in(short),
         versions=versions_in(short),
         vector=encoder.encode([gist("", errors, prose) or short[:400]])[0],

@@ -1,6 +1,7 @@
 """How much a term says in this archive. This is how each community's background noise is learned."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
 
 from index.keywords import Keywords
@@ -35,6 +36,14 @@ class Rarity(dict[str, float]):
     def __init__(self, keywords: Keywords) -> None:
         self._keywords = keywords
         self._threads = keywords.size + _ASSUMED_THREADS
+
+    @property
+    def inexperience(self) -> float:
+        """Near 1 for a few threads, and near 0 for an archive that is large enough to speak for itself."""
+        return _ASSUMED_THREADS / self._threads
+
+    def weight(self, terms: Iterable[str]) -> float:
+        return sum(map(self.__getitem__, terms))
 
     def __missing__(self, term: str) -> float:
         if len(self) > _CACHED_TERMS:

@@ -1,26 +1,54 @@
 """From a question to its ranked matches."""
 
+import numpy as np
 from msgspec.structs import replace
 
 from index.candidates import gather
+from index.environment import version_gap
+from index.features import measure
+from index.notes import note_fit
 from index.question import Question
-from index.results import Caution, Match
+from index.results import Match
 from index.snapshot import Audiences, Snapshot
-from index.vectors import unpack
+from index.weighing import WITHOUT_THE_ERROR, held_under, reasons, shipped_weights, weigh
+
+_MATCHES = 10
 
 
 def find_matches(question: Question, index: Snapshot, audiences: Audiences = ()) -> list[Match]:
     cards = gather(question, index, audiences)
+    if not cards:
+        return []
+    features = measure(question, cards, index)
+    scale = shipped_weights().errors if question.causes else shipped_weights().plain_words
+    same_problem, confidence = weigh(scale, features)
+    fits = np.array([note_fit(question, card) for card in cards])
+    if question.causes:
+        # A built-in note knows nothing of this community, so only its own error makes it an answer.
+        builtin = np.array([card.kind == "builtin" for card in cards])
+        confidence = np.where(builtin, held_under(WITHOUT_THE_ERROR, confidence), confidence)
     matches = []
-    for card in cards:
-        same = 0.3 * max(0.0, float(unpack([card.vector])[0] @ question.vector))
-        if question.causes and any(e.signature == question.causes[0].found.signature for e in card.errors):
-            same += 0.7
+    for row in np.argsort(-np.maximum(confidence, fits), kind="stable")[:_MATCHES].tolist():
+        by_rule = fits[row] > confidence[row]
+        chance = float(max(fits[row], confidence[row]))
         matches.append(
-            replace(index.match(card, audiences), same_problem=same, confidence=same * (1 if card.fix else 0.1))
+            replace(
+                index.match(cards[row], audiences),
+                confidence=chance,
+                same_problem=max(float(same_problem[row]), chance),
+                version_gap=version_gap(question.versions, cards[row].versions),
+                reasons={"a note on this error": float(np.log(chance / (1 - chance)))}
+                if by_rule
+                else reasons(scale, features, row, chance),
+            )
         )
-    return sorted(matches, key=lambda match: -match.confidence)[:10]
+    return matches
 
 
-def find_note(question: Question, notes: Snapshot, caution: Caution) -> Match | None:
-    return next((m for m in find_matches(question, notes) if m.confidence >= caution.min_confidence), None)
+def find_note(question: Question, notes: Snapshot) -> Match | None:
+    """The built-in note that was written for the question's error, if there is one."""
+    if not question.causes:
+        return None
+    fits = [(note_fit(question, card), card) for card in gather(question, notes, ())]
+    fit, card = max(fits, key=lambda pair: pair[0], default=(0.0, None))
+    return replace(notes.match(card), confidence=fit, same_problem=fit) if card and fit else None

@@ -65,6 +65,7 @@ class OnnxEncoder:
 
 
 def _open(tokenizer_file: Path, model: Path) -> tuple[Any, Any]:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it keeps a device id and reports to its makers
     import onnxruntime
     from tokenizers import Tokenizer
 

@@ -2,18 +2,50 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from index.cards import Card
 from index.features.context import context_features
 from index.features.errors import error_features
-from index.features.overlap import overlap_features
-from index.features.table import Features
+from index.features.table import Column, Features
+from index.features.words import word_features
 from index.question import Question
 from index.snapshot import Snapshot
 
+# The parts of the ranking, as `--explain` and the benchmark name them.
+PARTS = {
+    "starting point": ("small_archive", "question_length", "error_weight", "error_sureness"),
+    "meaning": ("meaning", "meaning_rank"),
+    "same error": (
+        *("likeness", "likeness_rank", "likeness_if_sure", "likeness_if_known_tool", "likeness_if_compiler"),
+        *("error_phrases", "rarest_error_term", "their_error_asked"),
+    ),
+    "other names": ("other_name", "names_missing"),
+    "common error": ("signature_sharers", "their_error_count"),
+    "keywords": ("keywords", "phrases", "phrases_rank", "prose", "prose_rank", "fix_terms", "thread_length"),
+    "title": ("title", "title_rank"),
+    "platform and version": ("other_platform", "other_version", "same_places", "same_days", "other_days"),
+    "links": ("linked_to", "linked_by_candidates"),
+    "solved": ("solved", "error_after_fix"),
+}
+_RANKED = ("meaning", "likeness", "phrases", "prose", "title")
+
+
+def _reciprocal_rank(values: Column) -> Column:
+    ranks: Column = 1 / (values >= values[:, None]).sum(axis=1)
+    return ranks
+
 
 def measure(question: Question, cards: Sequence[Card], index: Snapshot) -> Features:
-    return (
-        overlap_features(question, cards, index.rarity)
+    features = (
+        word_features(question, cards, index.rarity)
         | error_features(question, cards, index)
         | context_features(question, cards, index)
+    )
+    # To be the best of four threads says little.
+    field = 1 - index.rarity.inexperience
+    return (
+        features
+        | {f"{name}_rank": field * _reciprocal_rank(features[name]) for name in _RANKED}
+        | {"small_archive": np.full(len(cards), 1 - field)}
     )

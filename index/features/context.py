@@ -1,42 +1,42 @@
 """What is known of a candidate besides its wording: its meaning, platform, versions, fix and standing."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from index.cards import Card
-from index.features.table import Features
+from index.features.table import Features, columns
 from index.question import Question
 from index.snapshot import Snapshot
 from index.vectors import unpack
 
+_SAME_BREAKAGE_DAYS = 45
+_OTHER_RELEASE_DAYS = 180
+
 
 def _row(question: Question, card: Card, index: Snapshot) -> dict[str, float]:
-    platforms = set(question.platforms)
-    shared = [
-        not set(versions).isdisjoint(card.versions[name])
+    other_versions = sum(
+        name in card.versions and set(versions).isdisjoint(card.versions[name])
         for name, versions in question.versions.items()
-        if name in card.versions
-    ]
+    )
+    days = abs((question.day - card.created_at.date()).days) if question.day and card.created_at else None
     solved = min(0.98, max(0.02, card.solved))
     return {
-        "same_platform": not platforms.isdisjoint(card.platforms),
-        "other_platform": bool(platforms and card.platforms) and platforms.isdisjoint(card.platforms),
-        "same_version": math.log1p(sum(shared)),
-        "other_version": math.log1p(len(shared) - sum(shared)),
+        "other_platform": bool(question.platforms and card.platforms)
+        and set(question.platforms).isdisjoint(card.platforms),
+        "other_version": math.log1p(other_versions),
+        "same_days": 0 if days is None else math.exp(-days / _SAME_BREAKAGE_DAYS),
+        "other_days": 0 if days is None else math.log1p(days / _OTHER_RELEASE_DAYS),
         "linked_to": math.log1p(index.keywords.frequency("links", card.key)),
         "solved": math.log(solved / (1 - solved)),
-        "has_fix": card.fix is not None,
-        "fix_probability": card.fix.probability if card.fix else 0,
-        "fix_points": bool(card.fix and card.fix.points_to),
-        "replies": math.log1p(card.reply_count),
-        "no_replies": not card.reply_count,
-        "asked_error": bool(question.causes),
     }
 
 
 def context_features(question: Question, cards: Sequence[Card], index: Snapshot) -> Features:
-    rows = [_row(question, card, index) for card in cards]
-    meaning = (unpack([card.vector for card in cards]) @ question.vector).astype(float)
-    return {"meaning": meaning} | {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+    links = Counter(key for card in cards for key in card.links)
+    return columns([_row(question, card, index) for card in cards]) | {
+        "meaning": (unpack([card.vector for card in cards]) @ question.vector).astype(float),
+        "linked_by_candidates": np.log1p([links[card.key] for card in cards]),
+    }

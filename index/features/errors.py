@@ -4,93 +4,97 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from index.cards import Card, CardError
-from index.features.table import Features
+from index.features.table import Features, columns
 from index.keywords import signature_term
-from index.question import AskedError, Question
+from index.question import Question
+from index.rarity import Rarity
 from index.snapshot import Snapshot
+from knowledge.errors import FoundError
 
-_LATER_ERROR = 0.8
+_LATER_ERROR = 0.8  # how much the question's other errors count, beside its first
+_LEAST_SHARED = 0.15
+_SHOWN_LIKENESS = 0.6
+# What these print names its cause. A configure step or a running program can fail in one way for many reasons.
+_COMPILERS_AND_LINKERS = frozenset(
+    "clang dyld gcc go javac kotlinc ld link lld loader msvc nvcc rustc swift tsc".split()
+)
+_OF_A_PAIRING = (
+    *("likeness", "likeness_if_sure", "likeness_if_known_tool", "likeness_if_compiler"),
+    *("other_name", "signature_sharers", "their_error_count", "error_after_fix"),
+)
 
 
 class Pairing(NamedTuple):
-    likeness: float = 0.0
-    shared: float = 0.0  # the weight of the terms that both hold
-    asked: AskedError | None = None
-    theirs: CardError | None = None
+    likeness: float  # of the two signatures: the weight of the terms that both hold, over that of all their terms
+    asked: FoundError
+    theirs: CardError
+
+    @property
+    def names_differ(self) -> bool:
+        return bool(self.asked.names and self.theirs.names) and set(self.asked.names).isdisjoint(self.theirs.names)
 
 
-def _pairings(question: Question, card: Card, weights: list[dict[str, float]], index: Snapshot) -> list[Pairing]:
-    """For each asked error, the candidate's most similar one."""
-    rarity = index.rarity
-    best = [Pairing()] * len(weights)
-    totals = [sum(weight.values()) for weight in weights]
-    for theirs in card.errors:
-        terms = set(theirs.terms.split())
-        total = None
-        for place, weight in enumerate(weights):
-            shared = sum(weight[term] for term in terms & weight.keys())
-            if shared <= totals[place] * max(0.15, best[place].likeness):
-                continue
-            if total is None:
-                total = sum(rarity[term] for term in terms)
-            likeness = shared / (totals[place] + total - shared)
-            if likeness > best[place].likeness + 1e-9:
-                best[place] = Pairing(likeness, shared, question.causes[place], theirs)
-    return best
+class _AskedErrors:
+    def __init__(self, question: Question, rarity: Rarity) -> None:
+        self._rarity, self._errors = rarity, [cause.found for cause in question.causes]
+        self._terms = [set(cause.terms) for cause in question.causes]
+        self._weights = [rarity.weight(terms) for terms in self._terms]
+
+    def pairings(self, card: Card) -> dict[int, Pairing]:
+        """By the asked error's place, the candidate's most similar one."""
+        best: dict[int, Pairing] = {}
+        for theirs in card.errors:
+            their_terms = set(theirs.terms.split())
+            for place, (terms, weight) in enumerate(zip(self._terms, self._weights, strict=True)):
+                shared = self._rarity.weight(terms & their_terms)
+                if shared > weight * _LEAST_SHARED:
+                    likeness = round(shared / (weight + self._rarity.weight(their_terms - terms)), 6)
+                    if place not in best or likeness > best[place].likeness:
+                        best[place] = Pairing(likeness, self._errors[place], theirs)
+        return best
 
 
-def _row(
-    question: Question, card: Card, pairings: list[Pairing], asked_terms: set[str], index: Snapshot
-) -> dict[str, float]:
-    first = pairings[0] if pairings else Pairing()
-    weighted = [pairing.likeness * (_LATER_ERROR if place else 1) for place, pairing in enumerate(pairings)]
-    likeness = max(weighted, default=0.0)
-    best = pairings[weighted.index(likeness)] if pairings else first
-    asked, theirs = best.asked, best.theirs
-    exact = bool(asked and theirs and asked.found.signature == theirs.signature)
-    opens = bool(theirs and theirs.post_number <= card.first_post_number)
-    both_named = bool(asked and theirs and asked.found.names and theirs.names)
-    same_name = bool(asked and theirs and set(asked.found.names) & set(theirs.names))
-    sharers = index.keywords.frequency("signatures", signature_term(theirs.signature)) if theirs else 0
-    main = (
-        set(card.errors[0].terms.split())
-        if card.errors and card.errors[0].post_number <= card.first_post_number
-        else set()
-    )
-    rarity = index.rarity
-    title = card.title_terms.split()
-    title_weight = sum(rarity[term] for term in title) + 0.5
-    core = set(question.causes[0].wording) if question.causes else set()
-    fix = card.fix
+def _pairing_row(pairings: dict[int, Pairing], card: Card, index: Snapshot) -> dict[str, float]:
+    if not pairings:
+        return dict.fromkeys(_OF_A_PAIRING, 0)
+    weighted = {place: pairings[place].likeness * (_LATER_ERROR if place else 1) for place in sorted(pairings)}
+    place = max(weighted, key=weighted.__getitem__)
+    likeness, (_, asked, theirs) = weighted[place], pairings[place]
+    sharers = index.keywords.frequency("signatures", signature_term(theirs.signature))
     return {
-        "first_likeness": first.likeness,
         "likeness": likeness,
-        "likeness_high": likeness**3,
-        "likeness_mean": sum(p.likeness for p in pairings) / max(1, len(pairings)),
-        "exact": exact,
-        "shared_weight": math.log1p(best.shared) * likeness,
-        "their_main_error": likeness * (opens and theirs is not None and theirs.place == 0),
-        "in_a_reply": likeness * (not opens),
-        "by_bystander": likeness * (theirs is not None and not theirs.by_asker),
-        "common_signature": likeness * math.log(max(1, sharers)),
-        "same_name": same_name * likeness,
-        "other_name": (both_named and not same_name) * likeness,
-        "a_warning": likeness * (asked is not None and asked.found.role == "warning"),
-        "their_error_asked": sum(rarity[term] for term in main & asked_terms)
-        / (sum(rarity[term] for term in main) + 0.5),
-        "has_main_error": bool(main) and bool(pairings),
-        "title": sum(rarity[term] for term in title if term in asked_terms) / title_weight,
-        "title_mass": math.log1p(sum(rarity[term] ** 2 for term in title if term in asked_terms)),
-        "title_in_error": sum(rarity[term] for term in title if term in core) / title_weight,
-        "error_after_fix": likeness * bool(fix and theirs and theirs.post_number > fix.post_number),
+        "likeness_if_sure": likeness * asked.score,
+        "likeness_if_known_tool": likeness * (asked.tool != "general"),
+        "likeness_if_compiler": likeness * (asked.tool in _COMPILERS_AND_LINKERS),
+        "other_name": likeness * pairings[place].names_differ,
+        "signature_sharers": likeness * math.log(max(1, sharers)),
+        "their_error_count": likeness * math.log1p(len(card.errors)),
+        "error_after_fix": likeness * bool(card.fix and theirs.post_number > card.fix.post_number),
     }
 
 
+def _shows(pairing: Pairing | None) -> bool:
+    if pairing is None:
+        return False
+    return pairing.likeness == 1 or (pairing.likeness >= _SHOWN_LIKENESS and not pairing.names_differ)
+
+
 def error_features(question: Question, cards: Sequence[Card], index: Snapshot) -> Features:
-    weights = [{term: index.rarity[term] for term in cause.terms} for cause in question.causes]
-    asked_terms = {*question.terms, *question.parts, *(term for weight in weights for term in weight)}
-    rows = [_row(question, card, _pairings(question, card, weights, index), asked_terms, index) for card in cards]
-    return {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+    rarity, asked = index.rarity, _AskedErrors(question, index.rarity)
+    said = {*question.terms, *question.parts, *(term for cause in question.causes for term in cause.terms)}
+
+    def share_said(terms: set[str]) -> float:
+        return rarity.weight(terms & said) / (rarity.weight(terms) + 0.5)
+
+    def row(card: Card) -> dict[str, float]:
+        pairings = asked.pairings(card)
+        opening = [error for error in card.errors[:1] if error.post_number <= card.first_post_number]
+        return _pairing_row(pairings, card, index) | {
+            "shows_error": _shows(pairings.get(0)),
+            "their_error_asked": share_said(set(opening[0].terms.split())) if opening else 0,
+            "title": share_said(set(card.title_terms.split())),
+            "error_sureness": question.causes[0].found.score if question.causes else 0,
+        }
+
+    return columns([row(card) for card in cards])

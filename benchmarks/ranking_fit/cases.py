@@ -1,0 +1,148 @@
+"""The labelled questions that the ranking is fitted and scored on."""
+
+import json
+import random
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from bot.archive import Archive
+from index.card_table import CardTable
+from index.cards import Card
+from index.keywords import Field, Keywords, signature_term
+from index.scratch import ScratchIndex
+from index.snapshot import Snapshot
+from index.terms import term_ids
+from index.writing import Parts
+
+LABELS = Path(__file__).parent.parent / "labels"
+_LINKED_CASES = 200
+
+
+@dataclass(frozen=True)
+class Case:
+    community: str
+    origin: str  # "questions" or "links" in the shared data; "pairs", "linked" or "four" as made below
+    id: str
+    text: str
+    same: dict[str, list[int]] = field(default_factory=dict)  # by thread: the posts that hold a fix
+    related: tuple[str, ...] = ()
+    judged: tuple[str, ...] = ()
+    own_key: str | None = None  # of a question that is still in the archive
+    only: tuple[str, ...] = ()  # the keys of the threads that stand for the whole archive
+
+    @property
+    def solving(self) -> set[str]:
+        return {thread for thread, posts in self.same.items() if posts}
+
+
+def thread_id(key: str) -> str:
+    return key.rsplit("/", 1)[-1]
+
+
+def rows(file: Path) -> list[dict]:
+    if not file.exists():
+        return []
+    with file.open(encoding="utf-8", newline="\n") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def shared_cases(data: Path, community: str, origin: str) -> list[Case]:
+    return [
+        Case(
+            community,
+            origin,
+            row["id"],
+            row["text"],
+            row.get("same", {}),
+            tuple(row.get("related") or row.get("linked") or ()),
+            tuple(row.get("judged", ())),
+        )
+        for row in rows(data / origin / f"{community}.jsonl")
+    ]
+
+
+def pair_cases(community: str, archive: Archive) -> list[Case]:
+    """The archive's own first posts and titles, asked again with their thread hidden."""
+    keys = {thread_id(card.key): card.key for card in archive.index().cards()}
+    cases = []
+    for row in rows(LABELS / f"pairs-{community}.jsonl"):
+        key = keys[row["thread"]]
+        thread = archive.store.threads.get(key)
+        text = thread.title if row["asked"] == "title" else thread.posts[0].body
+        labels = row["same"], tuple(row["related"]), tuple(row["judged"])
+        cases.append(Case(community, "pairs", row["thread"], text, *labels, own_key=key))
+    return cases
+
+
+def linked_cases(community: str, archive: Archive) -> list[Case]:
+    """First posts to which an early reply answered with a link to an older thread."""
+    cards = {card.key: card for card in archive.index().cards()}
+    linking = [card for card in cards.values() if card.links]
+    random.Random(0).shuffle(linking)
+    cases = []
+    for card in linking:
+        question, *replies = archive.store.threads.get(card.key).posts
+        early = " ".join(post.body for post in replies[:3] if post.author != question.author)
+        older = [key for key in card.links if key in cards and cards[key].created_at < card.created_at]
+        linked = tuple(name for name in map(thread_id, older) if f"/{name}" in early and name not in question.body)
+        if linked and len(question.body) > 80:
+            cases.append(
+                Case(community, "linked", thread_id(card.key), question.body, related=linked, own_key=card.key)
+            )
+        if len(cases) == _LINKED_CASES:
+            break
+    return cases
+
+
+def four_thread_cases(cases: list[Case], archive: Archive) -> list[Case]:
+    """The same questions, each against an archive of only four of the threads that were judged for it."""
+    keys = {thread_id(card.key): card.key for card in archive.index().cards()}
+    small = []
+    for case in cases:
+        if len(case.judged) >= 4:
+            kept = random.Random(case.id).sample(case.judged, 4)
+            same = {thread: posts for thread, posts in case.same.items() if thread in kept}
+            small.append(replace(case, origin="four", same=same, own_key=None, only=tuple(map(keys.get, kept))))
+    return small
+
+
+class _TableWithout:
+    def __init__(self, table: CardTable, hidden: Card) -> None:
+        self._table, self._key = table, hidden.key
+
+    def by_number(self, numbers: list[int]) -> dict[int, Card]:
+        return {number: card for number, card in self._table.by_number(numbers).items() if card.key != self._key}
+
+    def by_key(self, keys: list[str]) -> dict[int, Card]:
+        return self._table.by_key([key for key in keys if key != self._key])
+
+
+class _KeywordsWithout:
+    def __init__(self, keywords: Keywords, hidden: Card) -> None:
+        self._keywords, self.size = keywords, keywords.size - 1
+        self._term_ids = set(np.frombuffer(hidden.term_ids, np.uint32).tolist())
+        self._others = {*hidden.links, *(signature_term(error.signature) for error in hidden.errors)}
+
+    def frequency(self, field: Field, term: str) -> int:
+        held = int(term_ids([term])[0]) in self._term_ids if field == "text" else term in self._others
+        return max(0, self._keywords.frequency(field, term) - held)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._keywords, name)
+
+
+def index_for(case: Case, archive: Archive) -> Snapshot:
+    """The index as it would be had the question never been posted."""
+    if case.only:
+        with closing(ScratchIndex(archive.encoder, archive.home.index_folder)) as scratch:
+            scratch.put(map(archive.store.threads.get, case.only))
+            return scratch.snapshot()
+    index = archive.index()
+    if case.own_key is None:
+        return index
+    hidden = index.card(case.own_key)
+    parts = Parts(_TableWithout(index.table, hidden), _KeywordsWithout(index.keywords, hidden), index.vectors)
+    return Snapshot(parts, index.revision, index.written_at)

@@ -1,0 +1,50 @@
+"""Each labelled question's candidates and their features, as the product computes them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from benchmarks.fixes_fit.cases import BASE_URLS, COMMUNITIES
+from benchmarks.left_out import imported_home, use_weights_without
+from benchmarks.ranking_fit import cases
+from bot.archive import Archive
+from bot.settings import Settings
+from index.candidates import gather
+from index.features import measure
+from index.features.table import Features
+from index.question import read_question
+
+
+@dataclass(frozen=True)
+class Measured:
+    case: cases.Case
+    has_error: bool
+    threads: list[str]
+    features: Features
+    answerable: np.ndarray  # by candidate: the verdict could be `answer`, were the confidence high enough
+
+    def among(self, threads) -> np.ndarray:
+        return np.array([thread in threads for thread in self.threads])
+
+
+def measure_case(case: cases.Case, archive: Archive) -> Measured:
+    question, index = read_question(case.text, archive.encoder), cases.index_for(case, archive)
+    cards = gather(question, index, ())
+    answerable = np.array([card.fix is not None and not question.is_only_wrapper for card in cards])
+    threads = [cases.thread_id(card.key) for card in cards]
+    return Measured(case, bool(question.causes), threads, measure(question, cards, index), answerable)
+
+
+def measure_all(data: Path, work: Path) -> list[Measured]:
+    """Threads' fixes are inferred without their own community's labels, as they will be in a new one."""
+    measured = []
+    for community in COMMUNITIES:
+        use_weights_without(community, work)
+        with Archive(imported_home(community, data, work, BASE_URLS.get(community)), Settings()) as archive:
+            judged = cases.shared_cases(data, community, "questions") + cases.pair_cases(community, archive)
+            links = cases.shared_cases(data, community, "links") + cases.linked_cases(community, archive)
+            every = [*judged, *links, *cases.four_thread_cases(judged, archive)]
+            measured += [measure_case(case, archive) for case in tqdm(every, community, disable=None)]
+    return measured

@@ -1,0 +1,89 @@
+"""The fitted model: from each candidate's features to the probability that it solves the question."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from index.features import PARTS
+from index.features.table import Column, Features
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
+# However alike the rest of two logs is, a thread that does not show the error is at most worth a look.
+WITHOUT_THE_ERROR = 0.45
+_WHOLE_QUOTE = 0.99
+
+
+class Logistic(msgspec.Struct, frozen=True):
+    bias: float
+    weights: dict[str, float]
+
+    def log_odds(self, features: Features) -> Column:
+        return sum((weight * features[name] for name, weight in self.weights.items()), np.array(self.bias))
+
+
+class Scale(msgspec.Struct, frozen=True, kw_only=True):
+    same: Logistic  # that the thread is about the same problem
+    solves: Logistic  # that it then holds a fix for it
+    calibration: dict[float, float]  # from the product of the two to the share of first matches that were right
+
+
+class Weights(msgspec.Struct, frozen=True, kw_only=True):
+    """What benchmarks/fit_ranking.py writes."""
+
+    errors: Scale
+    plain_words: Scale
+
+
+class Weighed(NamedTuple):
+    same_problem: Column
+    confidence: Column
+
+
+@cache
+def shipped_weights() -> Weights:
+    return msgspec.json.decode(SHIPPED_WEIGHTS.read_bytes(), type=Weights)
+
+
+def sigmoid(log_odds: Column) -> Column:
+    return 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
+
+
+def held_under(limit: float, chances: Column) -> Column:
+    """Keeps the order, and what is under half the limit as it is."""
+    half = limit / 2
+    return np.where(chances > half, half + half * np.tanh((chances - half) / half), chances)
+
+
+def weigh(scale: Scale, features: Features) -> Weighed:
+    same = sigmoid(scale.same.log_odds(features))
+    # The reader may have missed in a thread what it found in the paste, so the error's words in a row count too.
+    quoted = (features["quotes_error"] >= _WHOLE_QUOTE) & (features["names_missing"] == 0)
+    shown = (features["error_sureness"] == 0) | (features["shows_error"] > 0) | quoted
+    product = same * sigmoid(scale.solves.log_odds(features))
+    confidence = np.interp(product, list(scale.calibration), list(scale.calibration.values()))
+    same = np.where(shown, same, held_under(WITHOUT_THE_ERROR, same))
+    confidence = np.where(shown, confidence, held_under(WITHOUT_THE_ERROR, confidence))
+    return Weighed(np.maximum(same, confidence), confidence)
+
+
+def reasons(scale: Scale, features: Features, row: int, confidence: float) -> dict[str, float]:
+    """What each part added to one candidate. The parts sum to the log-odds of its confidence."""
+    weights = scale.same.weights
+    parts = {
+        part: float(sum(weights[name] * features[name][row] for name in names if name in weights))
+        for part, names in PARTS.items()
+    }
+    parts["starting point"] += scale.same.bias
+    same_log_odds = sum(parts.values())
+    solves = sigmoid(scale.solves.log_odds(features))[row]
+    product = _log_odds(float(sigmoid(np.array(same_log_odds)) * solves))
+    parts["solved"] = product - same_log_odds
+    parts["calibration"] = _log_odds(confidence) - product
+    return parts
+
+
+def _log_odds(chance: float) -> float:
+    return float(np.log(chance + 1e-15) - np.log1p(-chance + 1e-15))
