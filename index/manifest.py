@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 # Raise it when cards, terms, signatures or fixes change, so that old indexes are built again.
-FORMAT = 3
+FORMAT = 1
 MANIFEST_FILE = "index.json"
 
 

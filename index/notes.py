@@ -6,12 +6,15 @@ from index.cards import Card, CardError
 from index.question import AskedError, Question
 from index.rarity import common_terms
 from index.terms import terms_of, terms_with_folders
+from index.tools import COMPILERS_AND_LINKERS
 from knowledge.errors import FoundError
 from knowledge.errors.signatures import gist_of
 
 _SAME_ERROR = 0.95
 _SAME_BUT_FOR_NAMES = 0.8
-_TIE_BREAK = 0.04  # of several notes on one kind of error, the one that is most like the paste leads
+# Of several notes on one kind of error, the one whose errors the paste all has leads, then the one worded like it.
+_FOR_ALL_ERRORS = 0.04
+_FOR_WORDING = 0.01
 _LONG_PATTERN = 5
 _QUOTED_NAME = re.compile(r"[`'\"][^\s`'\"]{1,200}[`'\"]")
 _PARTICULARS = re.compile(_QUOTED_NAME.pattern + r"|\S*[/\\.]\w\S*|-l\S+|[Dd]id you mean.*")
@@ -37,6 +40,8 @@ def _fit(asked: AskedError, noted: CardError, any_name: bool) -> float:
     same = asked.found.signature == noted.signature
     if same and not any_name:
         return _SAME_ERROR
+    if not same and (asked.found.tool in COMPILERS_AND_LINKERS) != (noted.tool in COMPILERS_AND_LINKERS):
+        return 0.0  # a program that cannot find a file is not a compiler that cannot find a header
     pattern = _pattern(noted)
     if not (same or (any_name and _alike(_pattern(asked.found), pattern))):
         return 0.0
@@ -47,16 +52,17 @@ def _fit(asked: AskedError, noted: CardError, any_name: bool) -> float:
     said = set(terms_of(asked.found.message[:1000]))
     if 2 * len(deciding & said) < len(deciding):
         return 0.0
-    return _SAME_BUT_FOR_NAMES + _TIE_BREAK * (len(worded & said) - len(worded - said)) / (len(worded) + 1)
+    return _SAME_BUT_FOR_NAMES + _FOR_WORDING * (len(worded & said) - len(worded - said)) / (len(worded) + 1)
 
 
 def note_fit(question: Question, card: Card) -> float:
     """The confidence that the rule gives a note for the question's first error; 0 when it does not fit."""
     if not question.causes or card.kind not in ("builtin", "note"):
         return 0.0
-    noted = [error for error in card.errors if error.role == "cause" and error.post_number == card.first_post_number]
-    best = max((_fit(question.causes[0], error, card.any_name) for error in noted), default=0.0)
+    noted = [error for error in card.errors if error.role != "warning" and error.post_number == card.first_post_number]
+    causes = (error for error in noted if error.role == "cause")
+    best = max((_fit(question.causes[0], error, card.any_name) for error in causes), default=0.0)
     if not best:
         return 0.0
     met = sum(any(_fit(asked, error, card.any_name) for asked in question.causes) for error in noted)
-    return best + _TIE_BREAK * met / len(noted)
+    return best + _FOR_ALL_ERRORS * met / len(noted)

@@ -29,6 +29,7 @@ class Forest:
         nodes = np.zeros((len(table), 1), dtype=np.intp)
         for _ in range(self._depth):
             splits = nodes + self._roots
-            nodes = 2 * nodes + 1 + (values.take(self._features.take(splits) + row_starts) > self._thresholds.take(splits))
+            goes_right = values.take(self._features.take(splits) + row_starts) > self._thresholds.take(splits)
+            nodes = 2 * nodes + 1 + goes_right
         sums: NDArray[np.float32] = self._leaves.take(nodes + self._first_leaves).sum(axis=1)
         return sums

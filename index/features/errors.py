@@ -10,15 +10,12 @@ from index.keywords import signature_term
 from index.question import Question
 from index.rarity import Rarity
 from index.snapshot import Snapshot
+from index.tools import COMPILERS_AND_LINKERS
 from knowledge.errors import FoundError
 
 _LATER_ERROR = 0.8  # how much the question's other errors count, beside its first
 _LEAST_SHARED = 0.15
 _SHOWN_LIKENESS = 0.6
-# What these print names its cause. A configure step or a running program can fail in one way for many reasons.
-_COMPILERS_AND_LINKERS = frozenset(
-    "clang dyld gcc go javac kotlinc ld link lld loader msvc nvcc rustc swift tsc".split()
-)
 _OF_A_PAIRING = (
     *("likeness", "likeness_if_sure", "likeness_if_known_tool", "likeness_if_compiler"),
     *("other_name", "signature_sharers", "their_error_count", "error_after_fix"),
@@ -66,7 +63,7 @@ def _pairing_row(pairings: dict[int, Pairing], card: Card, index: Snapshot) -> d
         "likeness": likeness,
         "likeness_if_sure": likeness * asked.score,
         "likeness_if_known_tool": likeness * (asked.tool != "general"),
-        "likeness_if_compiler": likeness * (asked.tool in _COMPILERS_AND_LINKERS),
+        "likeness_if_compiler": likeness * (asked.tool in COMPILERS_AND_LINKERS),
         "other_name": likeness * pairings[place].names_differ,
         "signature_sharers": likeness * math.log(max(1, sharers)),
         "their_error_count": likeness * math.log1p(len(card.errors)),

@@ -48,9 +48,13 @@ def test_an_unrelated_linker_error_finds_nothing(tvm):
     assert tvm.ask(link_error("png_create_read_struct")).verdict == "none"
 
 
-def test_another_check_under_the_same_banner_and_frames_is_no_answer_even_when_that_thread_is_solved(tvm, pages, archive):
+def test_another_check_under_the_same_banner_and_frames_is_no_answer_even_when_that_thread_is_solved(
+    tvm, pages, archive
+):
     thread = next(thread for thread in archive.store.threads if "oshape_sum" in thread.title)
-    archive.store.threads.put([replace(thread, posts=(*thread.posts, Post(number=2, body="Fix the shape.", accepted=True)))])
+    archive.store.threads.put(
+        [replace(thread, posts=(*thread.posts, Post(number=2, body="Fix the shape.", accepted=True)))]
+    )
     archive.update_index()
     frames = lines_between(pages["reshape-mismatch.txt"], "Traceback", "oshape_sum")
     assert tvm.ask(frames).verdict == "answer"

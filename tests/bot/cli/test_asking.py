@@ -23,13 +23,16 @@ def test_json_follows_the_contract(answerer, seenit):
     assert (result["verdict"], error["line"], error["tool"]) == ("answer", 2, "ld")
     assert (match["url"], match["title"]) == (f"{SITE}/t/topic/812", "Link fails")
     assert 0.5 < match["confidence"] <= 1
-    assert match["fix"].items() >= {
-        "post_number": 4,
-        "url": f"{SITE}/t/topic/812/4",
-        "author": "helper812",
-        "text": "Add `-ldl` after the objects.",
-        "kind": "accepted",
-    }.items()
+    assert (
+        match["fix"].items()
+        >= {
+            "post_number": 4,
+            "url": f"{SITE}/t/topic/812/4",
+            "author": "helper812",
+            "text": "Add `-ldl` after the objects.",
+            "kind": "accepted",
+        }.items()
+    )
 
 
 def test_the_terminal_shows_the_error_the_thread_and_the_fix(answerer, seenit):

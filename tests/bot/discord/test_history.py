@@ -9,7 +9,7 @@ from tests.fakes.discord_world import BOB, BOT, BUG_TAG, FORUM, GENERAL, HELP, H
 from tests.samples import header_error
 
 PASTE = header_error("quokka/pouch.h")
-CURE = "Run `git submodule update --init` first."
+CURE = "Run `make unpack-pouch` first."
 
 
 def past_thread(fake, name="Pouch", parent=FORUM, paste=PASTE, **fields):
@@ -130,7 +130,7 @@ async def test_an_unmarked_fix_is_not_inferred_again(bot, fake):
     for action in ("Mark as solution", "Unmark solution"):
         await bot.after(fake.use_action(action, solution, MOD))
     await sync(bot)
-    assert "submodule" not in (await bot.asked(PASTE))["content"]
+    assert "unpack-pouch" not in (await bot.asked(PASTE))["content"]
 
 
 async def test_a_forgotten_thread_stays_out(bot, fake, seenit):

@@ -7,7 +7,7 @@ from tests.fakes.discord_world import ADA, BOB, GENERAL, HELP, MOD, MODERATORS, 
 from tests.samples import SOLVED_PASTE, header_error
 
 PASTE = header_error("quokka/pouch.h")
-CURE = "Run `git submodule update --init` first."
+CURE = "Run `make unpack-pouch` first."
 
 
 async def solved_post(fake):
@@ -25,7 +25,7 @@ async def mark(bot, message, user=MOD, action="Mark as solution"):
 
 
 async def is_offered(bot, channel=GENERAL):
-    return "submodule" in (await bot.asked(PASTE, channel))["content"]
+    return "unpack-pouch" in (await bot.asked(PASTE, channel))["content"]
 
 
 async def test_a_moderators_mark_answers_the_next_person(bot, fake):
@@ -173,7 +173,7 @@ async def test_what_was_learned_in_a_private_channel_is_shown_only_there(bot, fa
         more = await bot.after(fake.press("More matches", reply))
         found = await bot.after(fake.command("search", channel, words="Pouch header is missing"))
         for text in (reply["content"], more.text, found.text):
-            assert not any(secret in text for secret in ("Pouch header", "submodule", "discord.com"))
+            assert not any(secret in text for secret in ("Pouch header", "unpack-pouch", "discord.com"))
 
 
 async def test_a_private_thread_keeps_its_fix_from_its_own_channel(bot, fake):
