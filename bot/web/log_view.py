@@ -1,4 +1,4 @@
-"""The parts of a pasted log that a page shows: the cause with the lines around it, and the other errors."""
+"""The parts of a pasted log that a page shows: the cause with the lines around it, and any other causes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -44,7 +44,7 @@ def log_stretches(text: str, errors: Sequence[FoundError]) -> list[Stretch]:
         return Stretch([line(number) for number in range(first, last + 1)] if sent else [], length, folded)
 
     # Kept short, since the fix comes below it.
-    context = {number: 0 for number, error in shown.items() if error.role != "wrapper"}
+    context = {number: 0 for number, error in shown.items() if error.role == "cause"}
     context |= {number: _CONTEXT for number, error in shown.items() if error is errors[0]}
     stretches, done = [], 0
     for first, last in _around(context, len(lines)):

@@ -24,7 +24,7 @@ from tests.samples import FORUM, SOLVED_PASTE, header_error, make_thread
 
 KEY = FORUM[0].key
 CHANGES = sorted(
-    {route.path for page in front_module._PAGES for route in page.routes if route.method == "POST"}
+    {route.path for page in front_module.PAGES for route in page.routes if route.method == "POST"}
     - {"/", "/api/ask", "/sign-in", "/sign-out"}
 )
 PAGES = ("/", "/report", "/report.html", "/replay", f"/thread?key={KEY}", "/api/report")
