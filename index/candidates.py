@@ -23,19 +23,34 @@ def _most_telling(terms: Iterable[str], index: Snapshot, limit: int) -> list[str
     return sorted(known, key=lambda term: -index.rarity[term] * min(counts[term], 3) ** 0.5)[:limit]
 
 
-def gather(question: Question, index: Snapshot, audiences: Audiences) -> list[Card]:
-    error_terms = _most_telling((term for cause in question.causes[:2] for term in cause.terms), index, _ERROR_TERMS)
-    text_terms = _most_telling(question.terms + question.prose + question.parts + question.places, index, _TEXT_TERMS)
-    by_error: tuple[Field, ...] = ("errors", "text", "title")
-    by_text: tuple[Field, ...] = ("text", "title")
+def _by_error(question: Question, index: Snapshot) -> list[int]:
     signatures = (signature_term(cause.found.signature) for cause in question.causes)
-    numbers = [
+    terms = _most_telling((term for cause in question.causes[:2] for term in cause.terms), index, _ERROR_TERMS)
+    fields: tuple[Field, ...] = ("errors", "text", "title")
+    return [
         *index.keywords.search((("signatures", signature) for signature in signatures), _BY_SIGNATURE),
-        *index.keywords.search(((field, term) for term in error_terms for field in by_error), _BY_ERROR_TERMS),
-        *index.keywords.search(((field, term) for term in text_terms for field in by_text), _BY_TEXT),
-        *index.vectors.search(question.vector, _BY_VECTOR),
+        *index.keywords.search(((field, term) for term in terms for field in fields), _BY_ERROR_TERMS),
     ]
-    found = index.table.by_number(list(set(numbers)))
+
+
+def _by_text(question: Question, index: Snapshot) -> list[int]:
+    terms = _most_telling(question.terms + question.prose + question.parts + question.places, index, _TEXT_TERMS)
+    fields: tuple[Field, ...] = ("text", "title")
+    return index.keywords.search(((field, term) for term in terms for field in fields), _BY_TEXT)
+
+
+def gather(question: Question, index: Snapshot, audiences: Audiences) -> list[Card]:
+    """The threads that any search finds, and the ones that those link to most."""
+    numbers = {
+        *_by_error(question, index),
+        *_by_text(question, index),
+        *index.vectors.search(question.vector, _BY_VECTOR),
+    }
+    found = index.table.by_number(list(numbers))
     linked = Counter(key for card in found.values() if is_visible(card, audiences) for key in card.links)
     found |= index.table.by_key([key for key, _ in linked.most_common(_LINKED)])
     return [card for card in found.values() if is_visible(card, audiences)]
+
+
+def gather_notes(question: Question, notes: Snapshot) -> list[Card]:
+    return list(notes.table.by_number(_by_error(question, notes)).values())

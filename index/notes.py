@@ -1,6 +1,7 @@
 """Whether a note fits an error. A note is written for its error, so it is matched by rule, not by the fitted model."""
 
 import re
+from functools import lru_cache
 
 from index.cards import Card, CardError
 from index.question import AskedError, Question
@@ -20,6 +21,7 @@ _QUOTED_NAME = re.compile(r"[`'\"][^\s`'\"]{1,200}[`'\"]")
 _PARTICULARS = re.compile(_QUOTED_NAME.pattern + r"|\S*[/\\.]\w\S*|-l\S+|[Dd]id you mean.*")
 
 
+@lru_cache(maxsize=1024)
 def _pattern(error: FoundError | CardError) -> list[str]:
     """The signature without the names in it."""
     named = set(terms_with_folders(" ".join([*error.names, *_QUOTED_NAME.findall(error.text)])))

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from index.candidates import gather
+from index.candidates import gather, gather_notes
 from index.environment import version_gap
 from index.features import measure
 from index.notes import note_fit
@@ -47,8 +47,6 @@ def find_matches(question: Question, index: Snapshot, audiences: Audiences = ())
 
 def find_note(question: Question, notes: Snapshot) -> Match | None:
     """The built-in note that was written for the question's error, if there is one."""
-    if not question.causes:
-        return None
-    fits = [(note_fit(question, card), card) for card in gather(question, notes, ())]
+    fits = [(note_fit(question, card), card) for card in gather_notes(question, notes)]
     fit, card = max(fits, key=lambda pair: pair[0], default=(0.0, None))
     return replace(notes.match(card), confidence=fit, same_problem=fit) if card and fit else None
