@@ -42,6 +42,7 @@ def report(outcomes: Sequence[Outcome]) -> None:
         "Benchmark questions": of(outcomes, "questions"),
         "Archive questions with an error": of(outcomes, "pairs", has_error=True),
         **{f"Both, in {name}": [one for one in pastes if one.measured.case.community == name] for name in COMMUNITIES},
+        "Both, cut down to the error alone": of(outcomes, "bare"),
         "Archive questions in plain words": of(outcomes, "pairs", has_error=False),
         "Archives of four threads": of(outcomes, "four"),
     }

@@ -11,11 +11,13 @@ import numpy as np
 from bot.archive import Archive
 from index.card_table import CardTable
 from index.cards import Card
+from index.gist import real_errors
 from index.keywords import Field, Keywords, signature_term
 from index.scratch import ScratchIndex
 from index.snapshot import Snapshot
 from index.terms import term_ids
 from index.writing import Parts
+from knowledge.errors import read_errors
 
 LABELS = Path(__file__).parent.parent / "labels"
 _LINKED_CASES = 200
@@ -24,7 +26,7 @@ _LINKED_CASES = 200
 @dataclass(frozen=True)
 class Case:
     community: str
-    origin: str  # "questions" or "links" in the shared data; "pairs", "linked" or "four" as made below
+    origin: str  # "questions" or "links" in the shared data; "pairs", "linked", "bare" or "four" as made below
     id: str
     text: str
     same: dict[str, list[int]] = field(default_factory=dict)  # by thread: the posts that hold a fix
@@ -95,6 +97,14 @@ def linked_cases(community: str, archive: Archive) -> list[Case]:
         if len(cases) == _LINKED_CASES:
             break
     return cases
+
+
+def bare_cases(cases: list[Case]) -> list[Case]:
+    """The same questions as people often ask in a chat: the error's message, and nothing else."""
+    errors = ((case, real_errors(read_errors(case.text))) for case in cases)
+    return [
+        replace(case, origin="bare", id=f"{case.id}/bare", text=found[0].message) for case, found in errors if found
+    ]
 
 
 def four_thread_cases(cases: list[Case], archive: Archive) -> list[Case]:

@@ -23,7 +23,7 @@ AGAINST = {
     *("thread_length", "other_platform", "other_version", "other_days", "error_after_fix"),
 }
 EITHER_WAY = {*PARTS["starting point"], "has_link"}
-WEIGHT_OF_ORIGIN = {"questions": 1.0, "pairs": 1.0, "four": 0.3, "linked": 0.5}
+WEIGHT_OF_ORIGIN = {"questions": 1.0, "pairs": 1.0, "four": 0.5, "linked": 0.5}
 SAME_IF_RELATED, SAME_IF_LINKED = 0.1, 0.7
 SAME_PENALTY, SOLVES_PENALTY = 40.0, 5.0
 KNOTS = np.array([0, 0.3, 0.65, 0.85, 1])

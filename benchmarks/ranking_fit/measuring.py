@@ -45,6 +45,7 @@ def measure_all(data: Path, work: Path) -> list[Measured]:
         with Archive(imported_home(community, data, work, BASE_URLS.get(community)), Settings()) as archive:
             judged = cases.shared_cases(data, community, "questions") + cases.pair_cases(community, archive)
             links = cases.shared_cases(data, community, "links") + cases.linked_cases(community, archive)
-            every = [*judged, *links, *cases.four_thread_cases(judged, archive)]
+            bare = cases.bare_cases(judged)
+            every = [*judged, *links, *bare, *cases.four_thread_cases(judged[::2] + bare[1::2], archive)]
             measured += [measure_case(case, archive) for case in tqdm(every, community, disable=None)]
     return measured

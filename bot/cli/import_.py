@@ -19,9 +19,7 @@ def _report(skipped: Skipped) -> None:
 @click.command("import")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--base-url", metavar="URL", help="The site's address, for archives that hold no links of their own.")
-@click.option(
-    "--tag", "tags", multiple=True, help="Of a Stack Exchange dump, only questions with this tag. Repeatable."
-)
+@click.option("--tag", "tags", multiple=True, help="Only threads with this tag, label or channel name. Repeatable.")
 @click.option("--include-private", is_flag=True, help="Also read private channels. Each is shown only in itself.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 def command(
