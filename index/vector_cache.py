@@ -43,7 +43,9 @@ class VectorCache:
 
     def embed(self, texts: Sequence[str]) -> dict[str, bytes]:
         """Runs the model and nothing else, so any thread may call it. Vectors are kept as 16-bit floats."""
-        vectors = self._encoder.encode(texts).astype(np.float16) if texts else []
+        if not texts:
+            return {}
+        vectors = self._encoder.encode(texts).astype(np.float16)
         return {text: vector.tobytes() for text, vector in zip(texts, vectors, strict=True)}
 
     def add(self, vectors: dict[str, bytes]) -> None:

@@ -48,7 +48,8 @@ def shipped_weights() -> Weights:
 
 
 def sigmoid(log_odds: Column) -> Column:
-    return 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
+    chances: Column = 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
+    return chances
 
 
 def held_under(limit: float, chances: Column) -> Column:

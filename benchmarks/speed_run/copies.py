@@ -16,7 +16,7 @@ _IDS_APART = 1_000_000
 def write_copies(archive: Path, copies: int, target: Path) -> None:
     """The first copy is the archive. In each other, a third of the rarer words get a suffix, and the title gains one.
 
-    So the vocabulary grows, common words and errors become as many times more frequent, and no text was embedded before.
+    So the vocabulary grows, common words and errors keep their share, and every text has to be embedded.
     """
     with gzip.open(archive, "rt", encoding="utf-8", newline="\n") as lines:
         counts = Counter(word.lower() for line in lines for word in _WORD.findall(line))

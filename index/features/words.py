@@ -14,7 +14,7 @@ from index.rarity import Rarity
 _USUAL_LENGTH = 250
 
 
-def _share(held: NDArray[np.generic], places: Places, weights: Column, slack: float = 0.5) -> Column:
+def _share(held: NDArray[np.bool_] | Column, places: Places, weights: Column, slack: float = 0.5) -> Column:
     """The weighted share that is held. The slack keeps a few common words from making a full match."""
     share: Column = held[:, places] @ weights / (weights.sum() + slack)
     return share

@@ -97,7 +97,7 @@ def _is_clutter(name: str) -> bool:
 class Unpacker:
     """Opens one file on disk and hands each plain file in it to `read_entry`."""
 
-    def __init__(self, path: Path, read_entry: Callable[[Entry], Items], on_bytes: Callable[[int], None]) -> None:
+    def __init__(self, path: Path, read_entry: Callable[[Entry], Items], on_bytes: Callable[[int], object]) -> None:
         self._path = path
         self._read_entry = read_entry
         self._on_bytes = on_bytes
@@ -206,7 +206,7 @@ class Unpacker:
         archive: str,
         path: str,
         depth: int,
-        count: Callable[[int], None] | None,
+        count: Callable[[int], object] | None,
         damage_spreads: bool = False,
     ) -> Items:
         name = printable(name)
@@ -248,7 +248,7 @@ class _Layer(io.RawIOBase):
         self,
         source: IO[bytes],
         place: str,
-        count: Callable[[int], None] | None,
+        count: Callable[[int], object] | None,
         fails_as: str | None = None,
         seekable: bool | None = None,
     ) -> None:

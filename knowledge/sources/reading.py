@@ -10,7 +10,7 @@ from knowledge.sources.gathering import Gatherers
 from knowledge.sources.model import ReadOptions, Skipped
 from knowledge.threads import Thread
 
-OnBytes = Callable[[int], None]
+OnBytes = Callable[[int], object]
 
 
 def read_path(path: Path, options: ReadOptions, on_bytes: OnBytes | None = None) -> Iterator[Thread | Skipped]:

@@ -186,7 +186,7 @@ class Threads:
     def changes(self, after: int = 0) -> Iterator[Change]:
         """In order of revision, a page at a time, so that no read stays open."""
         while rows := self._database.rows(f"{_MARKED} WHERE revision > ? ORDER BY revision LIMIT {_PAGE}", (after,)):
-            for number, after, record, *mark in rows:  # noqa: B020
+            for number, after, record, *mark in rows:
                 yield Change(number, after, _decoded(record, *mark) if record else None)
 
     def __iter__(self) -> Iterator[Thread]:
