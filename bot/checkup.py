@@ -13,6 +13,7 @@ from bot.findings import Finding, failed, ok, warning
 from bot.home import Home
 from bot.settings import Settings, load_settings
 from bot.slack.tokens import SlackTokens
+from bot.system_errors import cause_and_remedy
 from bot.web.access import is_loopback
 from bot.web.tokens import Tokens
 from index.progress import Progress
@@ -44,10 +45,10 @@ def check_everything(home: Home, progress: Progress) -> Iterator[Finding]:
         yield warning("New topics", "whoever gets no fix is not shown where to ask", remedy)
 
 
-def _failure(subject: str, problem: Exception) -> Finding:
+def _failure(subject: str, problem: SeenitError | OSError) -> Finding:
     if isinstance(problem, SeenitError):  # its text holds the remedy
         return Finding(subject, "failed", str(problem))
-    return failed(subject, str(problem), "Check the path, its permissions and the free disk space.")
+    return failed(subject, *cause_and_remedy(problem))
 
 
 def _attempt(subject: str, check: Check) -> Iterator[Finding]:

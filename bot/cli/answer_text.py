@@ -13,21 +13,22 @@ from index.results import Answer
 
 _WIDEST = 100
 _SMALLEST_SHOWN = 0.05
+_GLUE = "\0"  # stands for a space while wrapping, so that a command stays on one line and can be copied
 
 
 def _span(span: Span) -> str:
     if isinstance(span, Mono):
-        return f"`{span.text}`"
-    return f"{span.text} <{span.url}>" if isinstance(span, Link) and span.text != span.url else span.text
+        return f"`{plain(span.text)}`".replace(" ", _GLUE)
+    return plain(f"{span.text} <{span.url}>" if isinstance(span, Link) and span.text != span.url else span.text)
 
 
 def _line(line: Line, width: int) -> Iterator[str]:
     indents = ("- ", "  ") if line.style == "item" else ("", "")
-    text = plain("".join(map(_span, line.spans)))
+    text = "".join(map(_span, line.spans))
     strong = any(getattr(span, "strong", False) for span in line.spans)
     wrapper = textwrap.TextWrapper(width, *indents, break_long_words=False, break_on_hyphens=False)
     for row in wrapper.wrap(text) or [""]:
-        yield click.style(row, bold=strong, dim=line.style == "small")
+        yield click.style(row.replace(_GLUE, " "), bold=strong, dim=line.style == "small")
 
 
 def _block(block: Block, width: int) -> Iterator[str]:

@@ -7,11 +7,11 @@ import click
 from bot.answer_json import answer_json
 from bot.answering import Answerer
 from bot.cli.opening import open_archive
-from bot.cli.pastes import paste_options, read_paste, require_one_input, run_batch
-from bot.cli.terminal import print_json
+from bot.cli.pastes import PasteCommand, paste_options, read_paste, require_one_input, run_batch
+from bot.cli.terminal import print_json, print_problem
 
 
-@click.command("ask")
+@click.command("ask", cls=PasteCommand)
 @paste_options
 @click.option("--explain", is_flag=True, help="Show why each match ranked where it did.")
 def command(text: str | None, file: Path | None, batch: Path | None, as_json: bool, explain: bool) -> None:
@@ -34,4 +34,7 @@ def command(text: str | None, file: Path | None, batch: Path | None, as_json: bo
         else:
             from bot.cli.answer_text import print_answer
 
-            print_answer(answerer.ask(paste, None), explain=explain)
+            answer = answerer.ask(paste, None)
+            print_answer(answer, explain=explain)
+            if answer.verdict != "answer" and paste.strip() and not archive.store.threads.count():
+                print_problem("Only built-in notes were searched. Add threads with `seenit import` or `seenit sync`.")

@@ -1,11 +1,14 @@
 """seenit doctor"""
 
+from collections.abc import Iterator
+
 import click
 
 from bot.checkup import check_everything
+from bot.cli.home_folder import find_home
 from bot.cli.terminal import plain, print_json, progress_bar
 from bot.findings import Finding
-from bot.home import Home
+from knowledge.problems import SeenitError
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
@@ -18,7 +21,7 @@ def command(as_json: bool) -> None:
     It names the remedy for whatever is wrong, posts nothing, and exits with 1 when a check has failed.
     """
     findings = []
-    for finding in check_everything(Home.from_environment(), progress_bar):
+    for finding in _findings():
         findings.append(finding)
         if not as_json:
             _show(finding)
@@ -26,6 +29,15 @@ def command(as_json: bool) -> None:
         print_json({"findings": findings})
     if any(finding.level == "failed" for finding in findings):
         raise SystemExit(1)
+
+
+def _findings() -> Iterator[Finding]:
+    try:
+        home = find_home()
+    except SeenitError as problem:
+        yield Finding("Home", "failed", str(problem))
+    else:
+        yield from check_everything(home, progress_bar)
 
 
 def _show(finding: Finding) -> None:

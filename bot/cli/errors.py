@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from bot.answer_json import error_json
-from bot.cli.pastes import paste_options, read_paste, require_one_input, run_batch
+from bot.cli.pastes import PasteCommand, paste_options, read_paste, require_one_input, run_batch
 from bot.cli.terminal import plain, print_json
 from knowledge.errors import read_errors
 
@@ -14,7 +14,7 @@ def _result(text: str) -> dict[str, object]:
     return {"errors": [error_json(error) for error in read_errors(text)]}
 
 
-@click.command("errors")
+@click.command("errors", cls=PasteCommand)
 @paste_options
 def command(text: str | None, file: Path | None, batch: Path | None, as_json: bool) -> None:
     """Read the errors in TEXT, a file or standard input, most likely cause first. Needs no index and no model."""

@@ -34,6 +34,8 @@ def command(thread: str | None, author: str | None) -> None:
                 f"Waiting marks: {gone.marks}. Questions: {gone.questions}."
             )
             changed = gone.threads
+            if not (gone.threads or gone.votes or gone.marks or gone.questions):
+                click.echo("Nothing was stored under that name. Check it against a reply or `seenit export`.")
         else:
             changed = forget_thread(archive.store, thread)
             click.echo("Forgot the thread." if changed else "That thread is not stored, and now it never will be.")

@@ -1,5 +1,6 @@
 """seenit import"""
 
+import re
 from pathlib import Path
 
 import click
@@ -31,6 +32,8 @@ def command(
     """
     if base_url and not is_web_address(base_url):
         raise click.BadParameter("give a whole address, such as https://forum.example.org", param_hint="--base-url")
+    if any(re.match(r"https?:[/\\]", str(path)) for path in paths):
+        raise click.UsageError("`seenit import` reads files. For a live forum or repository, use `seenit sync URL`.")
     options = ReadOptions(base_url=base_url, tags=tags, include_private=include_private)
     with open_archive() as archive, archive.writing():
         with progress_bar("Reading", sum(map(size_on_disk, paths)), "B") as advance:

@@ -4,6 +4,7 @@ import json
 
 import click
 
+from bot.cli.home_folder import find_home
 from bot.discord.token import application_id_of, token_from_environment
 from bot.home import Home
 from bot.settings.template import settings_template
@@ -43,7 +44,7 @@ def command(discord_app: str | None, slack_url: str | None) -> None:
     """
     token = token_from_environment()
     sections = (
-        _write_settings(Home.from_environment()),
+        _write_settings(find_home()),
         _discord_steps(discord_app or (token and application_id_of(token))),
         _slack_steps(slack_url),
         "Then\n  `seenit doctor` checks it all and gives the ids for the settings. `seenit serve` runs the bots.",

@@ -5,10 +5,15 @@ import importlib
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
+from bot.system_errors import cause_and_remedy
 from knowledge.problems import SeenitError
+
+_INTERRUPTED = 130  # what shells report for Ctrl-C
 
 # name: (module that holds its `command`, its line in --help)
 COMMANDS = {
@@ -31,6 +36,21 @@ COMMANDS = {
 }
 
 
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    try:
+        yield
+    except SeenitError as problem:
+        raise click.ClickException(str(problem)) from problem
+    except OSError as problem:
+        if problem.errno == errno.EPIPE:
+            raise  # click ends quietly, as `| head` expects
+        raise click.ClickException(". ".join(cause_and_remedy(problem))) from problem
+    except KeyboardInterrupt:
+        click.echo("\nStopped. What was stored so far is kept.", err=True)
+        raise SystemExit(_INTERRUPTED) from None
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -45,17 +65,23 @@ class _Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            close = get_close_matches(args[0].lower(), COMMANDS, n=1)
+            ctx.fail(f"No such command {args[0]!r}." + (f" Did you mean {close[0]!r}?" if close else ""))
+        return super().resolve_command(ctx, args)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _without_tracebacks():  # --help and --version print from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:
+        with _without_tracebacks():
             return super().invoke(ctx)
-        except SeenitError as problem:
-            raise click.ClickException(str(problem)) from problem
-        except OSError as problem:
-            if problem.errno == errno.EPIPE:
-                raise
-            full = problem.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            remedy = "Free some disk space" if full else "Check the path and its permissions"
-            raise click.ClickException(f"{problem}. {remedy}, then run the command again.") from problem
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -71,6 +97,9 @@ def main() -> None:
     # The arrays here are small, and idle BLAS and OpenMP threads would spin on the cores that embedding needs.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed, as some schedulers leave it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

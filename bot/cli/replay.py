@@ -9,6 +9,7 @@ from bot.archive import Archive
 from bot.cli.opening import open_archive
 from bot.cli.tables import one_line, print_table
 from bot.cli.terminal import print_json
+from bot.insight.caution import FEWEST_JUDGEMENTS
 from bot.insight.json_form import replay_json
 from bot.insight.review import Case, Review, Side, Summary
 from bot.insight.saved_replay import load_replay
@@ -26,7 +27,7 @@ _QUOTE_CHARS = 300
 @click.option("--judge", is_flag=True, help="Go through the last replay's answers and say which are right.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures and every answer as JSON.")
 def command(since: datetime | None, saved: bool, show: int, judge: bool, as_json: bool) -> None:
-    """Shows what the bot would have said to the archive's own error questions.
+    """Show what the bot would have said to the archive's own error questions.
 
     Each is asked in date order, of only the threads and posts that existed at the time.
     """
@@ -130,7 +131,9 @@ def _print_summary(summary: Summary) -> None:
     click.echo("\nRight: a person linked that thread or named the same fix, or you judged it so.")
     click.echo("Median wait: how long those askers really waited for their fix.\n")
     advice = summary.advice
-    if advice.caution is None:
+    if advice.caution is None and max(level.answered for level in summary.levels) < FEWEST_JUDGEMENTS:
+        click.echo(advice.reason)
+    elif advice.caution is None:
         click.echo(f"{advice.reason}\nJudge with `seenit replay --judge`, or on the Replay page of `seenit serve`.")
     else:
         click.echo(f"Suggested: caution = {advice.caution} under [answers] in the settings. {advice.reason}")

@@ -25,9 +25,9 @@ from bot.insight.wording import counted, day
     "--html", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), help="Write one page with charts."
 )
 def command(limit: int, days: int, private: bool, as_json: bool, html: Path | None) -> None:
-    """Groups the archive's and the chat's errors by cause.
+    """Group the archive's and the chat's errors by cause.
 
-    Lists the ones that recur most, recur with no fix or are rising, and the answers that were voted down.
+    It lists the ones that recur most, recur with no fix or are rising, and the answers that were voted down.
     """
     if as_json and html == Path("-"):
         raise click.UsageError("--json and --html cannot both use standard output. Give --html a file.")
@@ -39,6 +39,8 @@ def command(limit: int, days: int, private: bool, as_json: bool, html: Path | No
 
         with click.open_file(str(html), "w", encoding="utf-8") as file:
             file.write(report_file(report))
+        if html != Path("-"):
+            click.echo(f"Wrote {html}.", err=True)
     if as_json:
         print_json(report_json(report))
     elif not html:

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from bot.backups import restore
+from bot.cli.home_folder import find_home
 from bot.cli.opening import open_archive
-from bot.home import Home
 
 
 @click.command("restore")
@@ -16,7 +16,7 @@ def command(backup: Path) -> None:
 
     The store that was there is saved first. Whatever has been forgotten since the backup stays forgotten.
     """
-    restored = restore(Home.from_environment(), backup)
+    restored = restore(find_home(), backup)
     click.echo(f"Restored {backup}. Threads: {restored.threads:,}.")
     if restored.former_store and restored.former_store.suffix == ".zip":
         click.echo(f"To undo this, restore {restored.former_store}.")

@@ -6,7 +6,7 @@ import click
 from msgspec.structs import replace
 
 from bot.archive import Archive
-from bot.home import Home
+from bot.cli.home_folder import find_home
 from bot.serving.logs import set_up_logging
 from bot.serving.service import serve
 from bot.settings import load_settings
@@ -26,7 +26,7 @@ def command(host: str | None, port: int | None, log_format: str | None) -> None:
 
     A bot runs when its tokens are in the environment. SIGTERM or Ctrl-C lets the replies under way finish.
     """
-    home = Home.from_environment()
+    home = find_home()
     settings = load_settings(home.settings_file)
     web = replace(settings.web, host=host or settings.web.host, port=settings.web.port if port is None else port)
     set_up_logging(log_format or settings.log.format, settings.log.level, os.environ)

@@ -112,14 +112,20 @@ def _credit(match: Match, fix: Fix, now: datetime) -> Iterator[Span | str]:
         yield f" by {one_line(fix.author, _NAME_LENGTH)}"
     if fix is not match.fix:
         yield ", in a thread that this one points to"
-    if moment := fix.created_at:
-        yield f", {moment.day} {moment:%b %Y} ({age(moment, now)})"
+    if fix.created_at:
+        yield f", {_dated(fix.created_at, now)}"
+    elif match.created_at:
+        yield f", asked {_dated(match.created_at, now)}"
     if fix.licence:
         site = re.match(r"https?://([^/]+)", fix.url or match.url or "")
         yield f" · {one_line(site[1], _NAME_LENGTH)}, " if site else " · "
         yield link(one_line(fix.licence, _NAME_LENGTH), _licence_url(fix.licence))
     if not accepted and match.kind != "note":
         yield " · nobody marked it as the solution"
+
+
+def _dated(moment: datetime, now: datetime) -> str:
+    return f"{moment.day} {moment:%b %Y} ({age(moment, now)})"
 
 
 def _licence_url(licence: str) -> str | None:

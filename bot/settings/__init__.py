@@ -1,19 +1,25 @@
 """The settings file. It is read once, at start-up, and passed in. Tokens come from the environment instead."""
 
+import re
 import tomllib
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.settings.chat import ChatSettings, DiscordSettings, SlackSettings
+from bot.settings.mistakes import syntax_mistake, value_mistake
 from bot.settings.section import Section
 from bot.settings.sync import SyncSettings
 from bot.settings.web import WebSettings
 from index.defaults import DEFAULT_MIN_CONFIDENCE, DEFAULT_MODEL
 from knowledge.decoding import decode_text
 from knowledge.problems import SeenitError
+
+_WRITTEN_AS_PATH = re.compile(r"[/\\~.]|[A-Za-z]:")
 
 
 class ModelSettings(Section, frozen=True):
@@ -46,9 +52,30 @@ class Settings(Section, frozen=True):
 def load_settings(file: Path) -> Settings:
     """A missing file means the defaults."""
     try:
-        return msgspec.convert(tomllib.loads(decode_text(file.read_bytes())), Settings, strict=False)
+        text = re.sub(r"\r\n?", "\n", decode_text(file.read_bytes())).replace("\N{NO-BREAK SPACE}", " ")
     except FileNotFoundError:
         return Settings()
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as problem:
-        cause = str(problem).replace("`$.", "`")
-        raise SeenitError(f"{file}: {cause}. Correct it; docs/settings.md lists every setting.") from problem
+    try:
+        settings = msgspec.convert(tomllib.loads(text), Settings, strict=False)
+    except tomllib.TOMLDecodeError as problem:
+        raise SeenitError(f"{file}: {syntax_mistake(problem, text)}") from problem
+    except msgspec.ValidationError as problem:
+        raise SeenitError(f"{file}: {value_mistake(problem, Settings)}") from problem
+    except (RecursionError, ValueError) as problem:
+        raise SeenitError(f"{file}: a value is too long or nested too deeply. Shorten it.") from problem
+    return replace(settings, model=replace(settings.model, name=_located_model(settings.model.name, file)))
+
+
+def _located_model(name: str, file: Path) -> str:
+    """A relative folder starts at the home, so that it is the same model wherever a command is run."""
+    written = Path(name)
+    with suppress(RuntimeError):  # "~name" for a user who does not exist
+        written = written.expanduser()
+    folder = file.parent.absolute() / written
+    if folder.is_dir():
+        return name if written.is_absolute() else str(folder)
+    if _WRITTEN_AS_PATH.match(name):
+        raise SeenitError(
+            f"{file}: `model.name`: there is no folder {folder}. Name the folder that holds the model's files."
+        )
+    return name

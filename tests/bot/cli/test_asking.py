@@ -108,3 +108,10 @@ def test_a_misspelt_setting_is_named(home, seenit):
     assert result.exit_code == 1
     assert "cuation" in result.stderr
     assert "settings.toml" in result.stderr
+
+
+def test_a_command_in_a_fix_is_not_wrapped(archive, seenit, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    paste, command = header_error("zstd_errors.h"), "`sudo apt install --yes libzstd-dev`"
+    archive.store.threads.put([make_thread(1, "No zstd", paste, f"You need to run {command} first.", accepted=2)])
+    assert command in seenit("ask", paste).stdout

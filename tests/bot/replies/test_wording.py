@@ -95,3 +95,8 @@ def test_only_a_plain_web_address_becomes_a_link(url):
 )
 def test_ages(days, words):
     assert age(NOW - timedelta(days=days), NOW) == words
+
+
+def test_an_undated_fix_gives_the_date_of_its_thread():
+    rows = said("answer", match_of(fix_of(created_at=None), created_at=WRITTEN))
+    assert rows[-1] == "Accepted fix by ben, asked 4 May 2023 (2 years ago)"
