@@ -1,13 +1,20 @@
 """Which thread a URL means, however it is spelled."""
 
 import re
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 _TOPIC_PATHS = (
-    (re.compile(r"(.*?)/t/(?:[^/]*[^/\d][^/]*/)?(\d+)(?:\.json|/.*)?"), r"\1/t/\2"),  # Discourse
+    (re.compile(r"(.*?)/t/(?:\d*[^/\d][^/]*/)?(\d+)(?:\.json|/.*)?"), r"\1/t/\2"),  # Discourse
     (re.compile(r"(/[^/]+/[^/]+)/(?:issues|pull|discussions)/(\d+)(?:/.*)?"), r"\1/issues/\2"),  # one numbering
     (re.compile(r"/(?:q|questions)/(\d+)(?:/.*)?"), r"/q/\1"),  # Stack Exchange
 )
+_DISCORD_HOST = re.compile(r"(?:ptb\.|canary\.)?discord(?:app)?\.com")
+_USUAL_PORT = re.compile(r":(?:80|443)$")
+
+
+def _site(netloc: str) -> str:
+    host = _USUAL_PORT.sub("", netloc.rpartition("@")[2].lower()).removeprefix("www.")
+    return "discord.com" if _DISCORD_HOST.fullmatch(host) else host
 
 
 def address_key(url: str) -> str:
@@ -16,8 +23,10 @@ def address_key(url: str) -> str:
         parts = urlsplit(url.strip())
     except ValueError:
         return url
-    host, path = parts.netloc.lower().removeprefix("www."), parts.path.rstrip("/")
-    if host.endswith("slack.com") and path.startswith("/archives/"):
+    host, path = _site(parts.netloc), parts.path.rstrip("/")
+    if f".{host}".endswith(".slack.com") and path.startswith("/archives/"):
+        if root := parse_qs(parts.query).get("thread_ts"):  # a link to a reply
+            path = f"{path.rpartition('/')[0]}/p{root[0].replace('.', '')}"
         return f"slack.com{path}"  # an export does not name its workspace, and channel ids are unique anyway
     for pattern, template in _TOPIC_PATHS:
         if found := pattern.fullmatch(path):
