@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from knowledge.addresses import address_key
+from knowledge.decoding import well_formed
 
 # "title": only the title is known, so it is never offered as a fix.
 # "note": written by a maintainer. "builtin": from the starter archive.
@@ -52,7 +53,7 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def key(self) -> str:
         """Equal for the same topic from any source. With no URL the id is all there is, so it must be unique."""
-        return address_key(self.url) if self.url else f"id:{self.id}"
+        return well_formed(address_key(self.url) if self.url else f"id:{self.id}")
 
     @property
     def created_at(self) -> datetime | None:

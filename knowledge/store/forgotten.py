@@ -4,17 +4,18 @@ import hashlib
 
 from msgspec.structs import replace
 
+from knowledge.decoding import well_formed
 from knowledge.store.database import Database
 from knowledge.store.people import person_digest
 from knowledge.threads import Post, Thread
 
 
 def _thread_digest(key: str) -> str:
-    return hashlib.sha256(f"thread:{key}".encode()).hexdigest()
+    return hashlib.sha256(f"thread:{well_formed(key)}".encode()).hexdigest()
 
 
 def _author_digest(author: str) -> str:
-    return hashlib.sha256(f"author:{author.casefold().lstrip('@')}".encode()).hexdigest()
+    return hashlib.sha256(f"author:{well_formed(author).casefold().lstrip('@')}".encode()).hexdigest()
 
 
 class Forgotten:

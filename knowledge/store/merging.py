@@ -32,10 +32,26 @@ def merge(stored: Thread, stored_source: str, incoming: Thread, source: str) -> 
     elif stored.partial:
         return _joined(incoming, stored)
     elif _richness(incoming) >= _richness(stored):
-        return _with_marks(incoming, stored)
+        return _completed(incoming, stored)
     else:
-        merged = _with_marks(stored, incoming)
+        merged = _completed(stored, incoming)
     return None if merged == stored else merged
+
+
+def counterpart(post: Post, thread: Thread) -> Post | None:
+    """The same post in a newer copy of its thread, where it may have been edited or have another number."""
+    if _has_own_numbers(thread):
+        return thread.post(post.number)
+
+    def likeness(other: Post) -> tuple[bool, ...]:
+        same_id = bool(post.source_id) and other.source_id == post.source_id
+        same_time = bool(post.created_at) and (other.author, other.created_at) == (post.author, post.created_at)
+        same_place = other.number == post.number
+        only_edited = same_place and not post.source_id and not post.created_at and other.author == post.author
+        return same_id, same_time, other.body == post.body, only_edited
+
+    alike = (other for other in thread.posts if any(likeness(other)))
+    return max(alike, key=lambda other: (likeness(other), other.number == post.number), default=None)
 
 
 def _richness(thread: Thread) -> tuple[int, bool]:
@@ -62,8 +78,9 @@ def _twins(thread: Thread, other: Thread) -> dict[int, int]:
     return {post.number: numbers[sign] for post in other.posts for sign in reversed(signs(post)) if sign in numbers}
 
 
-def _with_marks(thread: Thread, other: Thread) -> Thread:
-    """Many exports leave out which post was accepted, so its absence is no news."""
+def _completed(thread: Thread, other: Thread) -> Thread:
+    """Many exports leave out who may see a thread and which post was accepted, so their absence is no news."""
+    thread = replace(thread, audience=thread.audience or other.audience)
     if thread.fix_rejected or any(post.accepted for post in thread.posts):
         return thread
     twins = _twins(thread, other)
@@ -90,7 +107,7 @@ def _joined(main: Thread, other: Thread) -> Thread:
         tagged_solved=main.tagged_solved or other.tagged_solved,
         audience=main.audience or other.audience,
     )
-    return _with_marks(joined, other)
+    return _completed(joined, other)
 
 
 def _comes_before(post: Post, other: Post, by_number: bool) -> bool:

@@ -66,7 +66,11 @@ class Solutions:
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM learned_messages WHERE thread_key = ?", (thread_key,))
             rows = ((platform, message_id, channel, chat_thread, thread_key) for message_id in message_ids)
-            connection.executemany("INSERT OR IGNORE INTO learned_messages VALUES (?, ?, ?, ?, ?)", rows)
+            connection.executemany(
+                """INSERT OR IGNORE INTO learned_messages (platform, message_id, channel, chat_thread, thread_key)
+                   VALUES (?, ?, ?, ?, ?)""",
+                rows,
+            )
 
     def threads_with(self, platform: str, message_id: str) -> list[str]:
         query = "SELECT thread_key FROM learned_messages WHERE platform = ? AND message_id = ?"

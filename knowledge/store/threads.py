@@ -1,9 +1,11 @@
 """Threads in the store: writing, removing, marking and reading what has changed."""
 
+import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -14,10 +16,12 @@ from knowledge.secrets import mask_secrets
 from knowledge.sqlite import placeholders
 from knowledge.store.database import Database
 from knowledge.store.forgotten import Forgotten
-from knowledge.store.merging import FILE_SOURCE, merge
-from knowledge.threads import Thread
+from knowledge.store.merging import FILE_SOURCE, counterpart, merge
+from knowledge.threads import Thread, ThreadKind
 
 _PAGE = 200
+_LONGEST_TITLE = 1000
+_WHOLE_KINDS = tuple(kind for kind in get_args(ThreadKind) if kind != "title")
 _MARKED = """SELECT number, revision, record, thread_key IS NOT NULL, post_number
              FROM threads LEFT JOIN marks ON thread_key = key"""
 
@@ -37,9 +41,19 @@ class Change(msgspec.Struct, frozen=True):
     thread: Thread | None  # None: removed
 
 
+def _encodable(thread: Thread) -> Thread:
+    """Any field can hold a lone surrogate, from a mail header or a file's name."""
+    try:
+        msgspec.json.encode(thread)
+    except UnicodeEncodeError:
+        record = well_formed(json.dumps(msgspec.to_builtins(thread), ensure_ascii=False))
+        return msgspec.json.decode(record, type=Thread)
+    return thread
+
+
 def _masked(thread: Thread) -> Thread:
-    posts = tuple(replace(post, body=mask_secrets(well_formed(post.body))) for post in thread.posts)
-    return replace(thread, title=mask_secrets(well_formed(thread.title)), posts=posts)
+    posts = tuple(replace(post, body=mask_secrets(post.body)) for post in thread.posts)
+    return replace(thread, title=mask_secrets(thread.title)[:_LONGEST_TITLE], posts=posts)
 
 
 def _decoded(record: bytes, marked: bool = False, post_number: int | None = None) -> Thread:
@@ -67,7 +81,7 @@ class Threads:
 
     def put(self, threads: Iterable[Thread], source: str = FILE_SOURCE) -> list[Outcome]:
         """Stores a batch in one transaction. `source` is "file", a live source's URL, "discord", "slack" or "web"."""
-        masked = [_masked(thread) for thread in threads]
+        masked = [_masked(_encodable(thread)) for thread in threads]
         with self._database.transaction() as connection:
             forgotten = Forgotten(self._database)
             allowed = map(forgotten.remainder, masked)
@@ -82,6 +96,8 @@ class Threads:
             if merged is None:
                 return Outcome.POORER
             thread = merged
+            if source == FILE_SOURCE:
+                source = stored_source  # a live source keeps its thread, or files could undo its deletions
         elif source == FILE_SOURCE and stored_source != FILE_SOURCE:
             return Outcome.DELETED
         if not self._settle_bare_titles(thread):
@@ -91,6 +107,8 @@ class Threads:
             if source != stored_source:
                 connection.execute("UPDATE threads SET source = ? WHERE key = ?", (source, key))
             return Outcome.UNCHANGED
+        if stored:
+            self._move_mark(stored, thread)
         connection.execute(
             """INSERT INTO threads (key, source, kind, title, revision, record) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
                ON CONFLICT (key) DO UPDATE
@@ -99,14 +117,29 @@ class Threads:
         )
         return Outcome.CHANGED if stored else Outcome.ADDED
 
+    def _move_mark(self, stored: bytes, thread: Thread) -> None:
+        """A mark names its post by number, and in mail and chat the numbers shift as posts come and go."""
+        number = self._database.value("SELECT post_number FROM marks WHERE thread_key = ?", (thread.key,))
+        if number is None:
+            return
+        marked = _decoded(stored).post(number)
+        if marked and (post := counterpart(marked, thread)):
+            self._database.rows("UPDATE marks SET post_number = ? WHERE thread_key = ?", (post.number, thread.key))
+        else:
+            self._database.rows("DELETE FROM marks WHERE thread_key = ?", (thread.key,))
+
     def _settle_bare_titles(self, thread: Thread) -> bool:
         """A title-only topic may have no URL, so its title is what the whole thread replaces it by."""
-        query = "SELECT key, kind FROM threads WHERE title = ? COLLATE NOCASE AND key != ? AND NOT removed"
-        namesakes = self._database.rows(query, (thread.title, thread.key))
         if thread.kind == "title":
-            return all(kind == "title" for _, kind in namesakes)
-        self.remove([key for key, kind in namesakes if kind == "title"])
+            return not self._namesakes(thread, _WHOLE_KINDS)
+        self.remove(self._namesakes(thread, ("title",)))
         return True
+
+    def _namesakes(self, thread: Thread, kinds: tuple[ThreadKind, ...]) -> list[str]:
+        """Two topics that each have a URL of their own are two topics, whatever they are called."""
+        query = f"""SELECT key FROM threads WHERE kind IN ({placeholders(kinds)}) AND title = ? COLLATE NOCASE
+                    AND key != ? AND NOT removed AND (? OR key GLOB 'id:*')"""
+        return [key for (key,) in self._database.rows(query, (*kinds, thread.title, thread.key, not thread.url))]
 
     def remove(self, keys: Iterable[str], *, files_may_restore: bool = False) -> int:
         """Returns how many there were. What a live source deleted stays out, even if an old file holds it."""
@@ -157,6 +190,8 @@ class Threads:
                 changed += remainder != thread
                 if remainder is None:
                     self.remove([key])
+                    if not thread.partial:  # A copy without its first post would not show whose thread it is.
+                        forgotten.add_thread(key)
                 elif remainder != thread:
                     connection.execute(
                         "UPDATE threads SET record = ?, revision = ? WHERE key = ?",
@@ -172,10 +207,6 @@ class Threads:
         return [
             key for (key,) in self._database.rows("SELECT key FROM threads WHERE source = ? AND NOT removed", (source,))
         ]
-
-    def removed_among(self, keys: Sequence[str]) -> set[str]:
-        query = f"SELECT key FROM threads WHERE key IN ({placeholders(keys)}) AND removed"
-        return {key for (key,) in self._database.rows(query, keys)}
 
     def count(self) -> int:
         return int(self._database.value("SELECT count(*) FROM threads WHERE NOT removed"))

@@ -55,12 +55,13 @@ CREATE TABLE pending_solutions (
 );
 
 -- Which stored thread a chat message went into, so that its edit or deletion can follow.
+-- The key's columns come first, or the integrity check of SQLite 3.40 finds nulls that are not there.
 CREATE TABLE learned_messages (
     platform TEXT NOT NULL,
     message_id TEXT NOT NULL,
+    thread_key TEXT NOT NULL,
     channel TEXT NOT NULL,
     chat_thread TEXT,
-    thread_key TEXT NOT NULL,
     PRIMARY KEY (platform, message_id, thread_key)
 ) WITHOUT ROWID;
 CREATE INDEX learned_messages_by_thread ON learned_messages (thread_key);

@@ -82,3 +82,9 @@ def test_a_title_never_replaces_posts():
 def test_a_private_thread_stays_private_when_a_part_of_it_arrives():
     private = replace(SHORT, partial=True, audience="slack:G01")
     assert merged_files(private, replace(LONG, partial=True)).audience == "slack:G01"
+
+
+@pytest.mark.parametrize(("private", "public"), [(SHORT, LONG), (LONG, SHORT), (LONG, LONG)])
+def test_a_thread_is_private_if_any_file_says_so(private, public):
+    private = replace(private, audience="slack:C1")
+    assert merged_files(private, public).audience == merged_files(public, private).audience == "slack:C1"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from knowledge.problems import SeenitError
 from knowledge.store import Store, database
 from knowledge.store.threads import Outcome
-from knowledge.threads import Thread
+from knowledge.threads import Post, Thread
 from tests.samples import FORUM, SITE, make_thread
 
 LINK_FAILS = FORUM[0]
@@ -126,3 +126,72 @@ def test_a_damaged_store_names_the_remedy(tmp_path):
     (tmp_path / "bad.sqlite").write_text("not a database " * 100)
     with pytest.raises(SeenitError, match="seenit restore"):
         Store(tmp_path / "bad.sqlite")
+
+
+def test_lone_surrogates_are_replaced_in_every_field(store):
+    post = Post(number=1, body="b\udfff", author="ada\udc80", url="https://a.org/\udc80")
+    thread = Thread(id="caf\udce9.txt", title="t\ud800", tags=("\udc80",), posts=(post,))
+    store.threads.put([thread])
+    assert store.threads.get(thread.key).posts[0].author == "ada\ufffd"
+    assert store.threads.forget_author("ada\udc80") == 1
+
+
+def test_a_title_is_cut_before_it_could_stop_the_index(store):
+    thread = make_thread(6, "word " * 1000, "It fails.")
+    store.threads.put([thread])
+    assert store.threads.get(thread.key).title == "word " * 200
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_title_with_an_address_of_its_own_is_another_topic(store, order):
+    bare = Thread(id="7", title="Slow start", kind="title", url=f"{SITE}/t/7")
+    both = [bare, make_thread(6, "Slow start", "It takes a minute to start.")][::order]
+    store.threads.put(both)
+    assert [thread for thread in store.threads if thread.title == "Slow start"] == both
+
+
+def test_storing_a_thread_costs_no_more_when_many_share_its_title(store):
+    def steps_to_store(number):
+        steps = []
+        store.database.connection.set_progress_handler(lambda: steps.append(1), 1)
+        store.threads.put([make_thread(number, "Help", "It fails.")])
+        return len(steps)
+
+    first = steps_to_store(1)
+    store.threads.put(make_thread(number, "Help", "It fails.") for number in range(2, 300))
+    assert steps_to_store(300) < 2 * first
+
+
+def test_the_thread_of_a_forgotten_author_does_not_come_back_in_parts(store):
+    store.threads.forget_author("asker812")
+    parts = [replace(LINK_FAILS, posts=(), kind="title"), replace(LINK_FAILS, posts=LINK_FAILS.posts[1:], partial=True)]
+    assert store.threads.put(parts) == [Outcome.FORGOTTEN] * 2
+
+
+def test_a_file_that_fills_in_a_live_thread_does_not_take_it_over(store):
+    whole = make_thread(6, "Slow start", "It takes a minute.", "Clear the cache.")
+    store.threads.put([replace(whole, posts=whole.posts[:1], partial=True)], SITE)
+    assert store.threads.put([whole]) == [Outcome.CHANGED]
+    assert store.threads.keys(SITE) == [whole.key]
+
+
+MAIL = make_thread(6, "Slow start", "It is slow.", "Which disk?", "A fast one.", "Clear the cache.", url=None)
+
+
+def mail_with(*places, **fields):
+    posts = (replace(MAIL.posts[place], number=number) for number, place in enumerate(places, 1))
+    return replace(MAIL, posts=tuple(posts), **fields)
+
+
+def test_a_mark_follows_its_post_when_earlier_posts_arrive(store):
+    store.threads.put([mail_with(2, 3, partial=True)])
+    store.threads.mark_fix(MAIL.key, 2)
+    store.threads.put([mail_with(0, 1, partial=True)])
+    assert accepted(store, MAIL.key) == [4]
+
+
+def test_a_mark_does_not_pass_to_the_post_that_takes_a_deleted_ones_number(store):
+    store.threads.put([MAIL], SITE)
+    store.threads.mark_fix(MAIL.key, 2)
+    store.threads.put([mail_with(0, 2, 3)], SITE)
+    assert accepted(store, MAIL.key) == []

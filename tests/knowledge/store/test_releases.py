@@ -1,0 +1,95 @@
+"""Stored data opens in every later release. Add to `released/` and to `RELEASED`; never change what is there."""
+
+import hashlib
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from bot.chat.outline import Outline
+from knowledge.store import Store
+from knowledge.store.claims import Claims
+from knowledge.store.copying import prepare_copy
+from knowledge.store.database import migrations
+from knowledge.store.judgements import Judgements
+from knowledge.store.people import person_digest
+from knowledge.store.questions import Questions
+from knowledge.store.solutions import Solutions
+from knowledge.store.sources import Entries, Entry, Sources
+from knowledge.store.threads import Outcome
+from knowledge.threads import Post, Thread
+from tests.samples import SITE, make_thread
+
+DUMP = Path(__file__).with_name("released") / "schema-5.sql"
+RELEASED = ["d12b1b48bd2f31d9", "2a970b696028bf28", "b52515ac65308bd4", "66113c2c883cfe0c", "e944d2a1ba0cc1dd"]
+TOPIC, CHAT = "forum.example.org/t/812", "slack.com/archives/C1/p1700000000000100"
+
+
+def row_counts(file):
+    with closing(sqlite3.connect(file)) as connection:
+        tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {table: connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for (table,) in tables}
+
+
+@pytest.fixture
+def old_file(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as connection:
+        connection.executescript(DUMP.read_text("utf-8"))
+    return tmp_path / "old.sqlite"
+
+
+@pytest.fixture(params=[Store, lambda file: prepare_copy(file, "The backup")], ids=["opened", "restored"])
+def store(request, old_file):
+    with closing(request.param(old_file)) as opened:
+        yield opened
+
+
+def test_released_migrations_do_not_change():
+    digests = [hashlib.sha256(script.encode()).hexdigest()[:16] for script in migrations()]
+    assert digests == RELEASED, "Put a change in a new script, and add that script's digest."
+
+
+def test_no_row_is_lost(old_file):
+    before = row_counts(old_file)
+    Store(old_file).close()
+    assert all(before.values())
+    assert before.items() <= row_counts(old_file).items()
+
+
+def test_every_field_of_a_thread_is_still_read(store):
+    for key, record in store.database.rows("SELECT key, record FROM threads WHERE NOT removed"):
+        thread = msgspec.json.decode(record, type=Thread)
+        assert msgspec.json.decode(msgspec.json.encode(thread)) == msgspec.json.decode(record)
+        assert thread.key == key
+    topic = store.threads.get(TOPIC)
+    assert [(post.author, post.accepted) for post in topic.posts] == [("ada", False), ("bö", False), ("cy", True)]
+    assert topic.created_at == datetime(2024, 3, 1, tzinfo=UTC)
+    assert store.threads.get(CHAT).audience == "slack:C1"
+
+
+def test_what_was_forgotten_or_deleted_stays_out(store):
+    by_dee = Thread(id="1", title="Slow start", posts=(Post(number=1, body="It is slow.", author="Dee"),))
+    threads = [by_dee, make_thread(13, "Forgotten", "Text."), make_thread(14, "Deleted", "Text.")]
+    assert store.threads.put(threads) == [Outcome.FORGOTTEN, Outcome.FORGOTTEN, Outcome.DELETED]
+
+
+def test_the_chat_tables_are_still_understood(store):
+    ada, solutions = person_digest("U0ADA"), Solutions(store.database)
+    assert store.votes.tally("undefined reference to dlopen") == {TOPIC: 1}
+    assert Claims(store.database).any_taken("slack:C1:1700000000.000100")
+    assert solutions.marked(CHAT).message_id == "1700000099.000200"
+    assert solutions.pending("1700000199.000300").marked_by == ada
+    assert solutions.threads_with("slack", "1700000099.000200") == [CHAT]
+    assert solutions.is_synced(CHAT, "one reply")
+    reply = Questions(store.database).reply("00112233aabbccdd")
+    assert (reply.asker, msgspec.json.decode(reply.outline, type=Outline).quoted.key) == (ada, TOPIC)
+
+
+def test_sources_and_judgements_are_still_understood(store):
+    (source,) = Sources(store.database).all()
+    assert (source.url, source.phase, source.synced_at) == (SITE, "listing", datetime(2024, 3, 1, tzinfo=UTC))
+    assert Entries(store.database, SITE).among([812]) == {812: Entry(TOPIC, "three posts", 1.5)}
+    assert Judgements(store.database).all() == {(CHAT, TOPIC): True}
