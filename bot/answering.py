@@ -1,18 +1,22 @@
 """The one answering service, under every front end."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.archive import Archive
-from index.question import read_question
+from bot.screening import Screen
+from index.question import Question, read_question
 from index.results import Answer, Caution, Match
 from index.search import find_matches, find_note
 from index.snapshot import Snapshot
 from index.verdict import decide
 from knowledge.sqlite import DamagedError
+
+Found = TypeVar("Found")
 
 
 class Status(Struct, frozen=True, kw_only=True):
@@ -42,23 +46,18 @@ class Answerer:
     def ask(self, text: str, audiences: Collection[str] | None = ()) -> Answer:
         """Answers a paste or a question in plain words. Raises TooLargeError past 20 MB."""
         question = read_question(text, self.archive.encoder)
-        index = self.archive.index()
-        if index.is_empty:
-            return decide(question, find_matches(question, self.archive.notes()), self.caution)
+        if self.archive.index().is_empty:
+            return decide(question, self._from_notes(lambda notes: find_matches(question, notes)), self.caution)
         try:
-            matches = find_matches(question, index, audiences)
+            matches = self._matches(question, audiences)
         except DamagedError:
             self.archive.rebuild()
-            matches = find_matches(question, self.archive.index(), audiences)
-        store = self.archive.store
-        # The index lags the store while a long import holds it, and a deleted thread must not wait for that.
-        removed = store.threads.removed_among([match.key for match in matches])
-        matches = [match for match in matches if match.key not in removed]
-        votes = store.votes.tally(question.errors[0].signature) if question.errors else {}
+            matches = self._matches(question, audiences)
+        votes = self.archive.store.votes.tally(question.errors[0].signature) if question.errors else {}
         answer = decide(question, matches, self.caution, votes)
         if answer.verdict == "answer":
             return answer
-        return replace(answer, note=find_note(question, self.archive.notes()))
+        return replace(answer, note=self._from_notes(lambda notes: find_note(question, notes)))
 
     def search(self, words: str, audiences: Collection[str] | None = ()) -> list[Match]:
         """The ten threads nearest to some words, solved or not."""
@@ -66,13 +65,20 @@ class Answerer:
 
     def titles(self, typed: str, audiences: Collection[str] | None = (), limit: int = 25) -> list[str]:
         """Titles that complete what has been typed so far."""
-        return self._searched_index().titles(typed, audiences, limit)
+        index, spare = self.archive.index(), 4 * limit  # some are private, and some are namesakes
+        if index.is_empty:
+            cards = self._from_notes(lambda notes: notes.titled(typed, audiences, spare))
+        else:
+            screen = Screen(self.archive.store, index, audiences)
+            cards = [card for card in index.titled(typed, audiences, spare) if screen.shows(card)]
+        return list(dict.fromkeys(card.title for card in cards))[:limit]
 
     def lookup(self, key: str, audiences: Collection[str] | None = ()) -> Match | None:
         """One thread as it stands now, with no confidence, for a button that was made earlier."""
-        if self.archive.store.threads.removed_among([key]):
-            return None
-        return self.archive.index().lookup(key, audiences) or self.archive.notes().lookup(key, audiences)
+        index = self.archive.index()
+        if match := index.lookup(key, audiences):
+            return Screen(self.archive.store, index, audiences).passed(match)
+        return self._from_notes(lambda notes: notes.lookup(key, audiences))
 
     def status(self) -> Status:
         index = self.archive.index()
@@ -88,6 +94,14 @@ class Answerer:
             indexed_at=index.written_at,
         )
 
-    def _searched_index(self) -> Snapshot:
+    def _matches(self, question: Question, audiences: Collection[str] | None) -> list[Match]:
         index = self.archive.index()
-        return self.archive.notes() if index.is_empty else index
+        matches = find_matches(question, index, audiences)
+        return list(filter(None, map(Screen(self.archive.store, index, audiences).passed, matches)))
+
+    def _from_notes(self, read: Callable[[Snapshot], Found]) -> Found:
+        try:
+            return read(self.archive.notes())
+        except DamagedError:
+            self.archive.discard_notes()
+            return read(self.archive.notes())

@@ -13,6 +13,7 @@ from bot.home import Home
 from bot.settings import Settings
 from index.encoders import Encoder, load_encoder
 from index.folder import ForeignIndexError, IndexFolder, UnusableIndexError
+from index.manifest import MANIFEST_FILE
 from index.progress import Progress, no_progress
 from index.snapshot import Snapshot
 from index.writing import Parts
@@ -106,6 +107,11 @@ class Archive:
                 with filelock.FileLock(self.home.path / "builtin.lock"):
                     self._notes_folder.ensure(self._notes_digest, starter_threads())
                 return self._notes_folder.snapshot(self._notes_digest)
+
+    def discard_notes(self) -> None:
+        """Has the index of the built-in notes built again at its next use."""
+        with self._notes_lock:
+            (self.home.index_folder / "builtin" / MANIFEST_FILE).unlink(missing_ok=True)
 
     @cached_property
     def _notes_digest(self) -> str:

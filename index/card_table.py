@@ -42,6 +42,7 @@ class CardTable:
             raise DamagedError(f"{file} is missing.")
         with self._explained():
             self._connection = sqlite3.connect(self._file, timeout=30, check_same_thread=False)
+            self._connection.execute("PRAGMA secure_delete = ON")
             if create:
                 self._connection.executescript(_SCHEMA)
         self._rows("SELECT number FROM cards LIMIT 1")

@@ -11,12 +11,13 @@ from index.terms import terms_of
 from index.writing import Parts
 from knowledge.addresses import address_key
 from knowledge.fixes import Fix, follow
+from knowledge.threads import Thread
 
 Audiences = Collection[str] | None  # the private channels whose threads may be shown; None for all
 
 
-def is_visible(card: Card, audiences: Audiences) -> bool:
-    return card.audience is None or audiences is None or card.audience in audiences
+def is_visible(thread: Card | Thread, audiences: Audiences) -> bool:
+    return thread.audience is None or audiences is None or thread.audience in audiences
 
 
 class Snapshot:
@@ -66,15 +67,13 @@ class Snapshot:
         card = self.card(key, audiences)
         return self.match(card, audiences) if card else None
 
-    def titles(self, typed: str, audiences: Audiences, limit: int) -> list[str]:
+    def titled(self, typed: str, audiences: Audiences, limit: int) -> list[Card]:
+        """The threads whose titles complete what has been typed so far, best first."""
         *whole, last = typed[:200].split() or [""]
         # The last word may be cut short, or be whole and differ from its stem.
         beginnings = [start for start in (last.lower(), *terms_of(last)[-1:]) if start.isalnum()]
         if last.isalnum() and whole and not terms_of(last):
             beginnings = []
-        numbers = self.keywords.complete(terms_of(" ".join(whole)), beginnings, 4 * limit)
+        numbers = self.keywords.complete(terms_of(" ".join(whole)), beginnings, limit)
         cards = self.table.by_number(numbers)
-        visible = (
-            cards[number].title for number in numbers if number in cards and is_visible(cards[number], audiences)
-        )
-        return list(dict.fromkeys(visible))[:limit]
+        return [cards[number] for number in numbers if number in cards and is_visible(cards[number], audiences)]

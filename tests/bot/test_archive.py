@@ -1,5 +1,9 @@
 import json
 import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partialmethod
 
 import pytest
 from msgspec.structs import replace
@@ -8,6 +12,7 @@ from bot.answering import Answerer
 from bot.archive import Archive
 from bot.settings import Settings
 from index.encoders.onnx import OnnxEncoder
+from index.vectors import VectorIndex
 from knowledge.problems import BusyError
 from tests.samples import FORUM, SITE, SOLVED_PASTE, header_error, make_thread
 
@@ -110,3 +115,71 @@ def test_an_index_from_another_model_is_built_again(answerer, home):
     with Archive(home, Settings()) as restarted:
         assert first_title(Answerer(restarted)) == "Link fails"
     assert "another" not in file.read_text()
+
+
+def test_damaged_cards_of_the_built_in_notes_are_built_again(archive, home):
+    with closing(sqlite3.connect(next(home.index_folder.glob("builtin/*/cards.sqlite")))) as cards, cards:
+        cards.execute("UPDATE cards SET card = x'c1'")
+    assert Answerer(archive).ask(SOLVED_PASTE).matches[0].kind == "builtin"
+
+
+def test_an_index_that_lost_all_its_threads_takes_new_ones(answerer, archive):
+    archive.store.threads.remove([thread.key for thread in FORUM])
+    archive.update_index()
+    assert answerer.ask(SOLVED_PASTE).matches[0].kind == "builtin"
+    archive.store.threads.put([NEW])
+    archive.update_index()
+    assert [match.title for match in answerer.ask(header_error("zstd_errors.h")).matches] == [NEW.title]
+
+
+def test_edits_and_removals_follow_the_switch_to_clusters(answerer, archive, home, monkeypatch):
+    monkeypatch.setattr(VectorIndex, "fit_to_size", partialmethod(VectorIndex.fit_to_size, exact_up_to=4))
+    archive.store.threads.put([NEW])
+    archive.update_index()
+    archive.store.threads.put([replace(FORUM[0], title="Plugin loader does not link")], SITE)
+    archive.store.threads.remove([NEW.key])
+    archive.update_index()
+    with Archive(home, Settings()) as reopened:
+        index = reopened.index()
+    assert not index.vectors.is_exact
+    assert sorted(index.vectors.search(archive.encoder.encode(["link"])[0], 20)) == [1, 2, 3, 4]
+    assert first_title(answerer) == "Plugin loader does not link"
+
+
+def test_several_threads_answer_while_the_index_is_updated_and_rebuilt(answerer, archive):
+    def write():
+        for number in range(900, 906):
+            archive.store.threads.put([replace(NEW, url=f"{SITE}/t/{number}")])
+            archive.update_index()
+            if number % 3 == 0:
+                archive.rebuild()
+
+    def read():
+        titles = {first_title(answerer)}
+        while not writing.done():
+            titles.add(first_title(answerer))
+        return titles
+
+    with ThreadPoolExecutor(3) as pool:
+        writing = pool.submit(write)
+        readers = [pool.submit(read) for _ in range(2)]
+    writing.result()
+    assert [reader.result() for reader in readers] == [{"Link fails"}] * 2
+    assert archive.index().counts().threads == 10
+
+
+def test_odd_threads_and_questions_leave_the_rest_answering(answerer, archive):
+    odd = [
+        make_thread(1, "No posts"),
+        make_thread(2, "", "", ""),
+        make_thread(3, "a\0b", "error: \0 x", "\0", accepted=2),
+        make_thread(4, "Ошибка сборки", "Не собирается проект", "Поставьте пакет", accepted=2),
+        make_thread(5, "编译失败", "编译的时候出现错误", "安装库", accepted=2),
+        make_thread(6, "Long", *["Try this, thanks."] * 10_000),
+    ]
+    archive.store.threads.put(odd)
+    archive.update_index()
+    for thread in odd[3:5]:
+        assert first_title(answerer, thread.title) == thread.title
+    assert {answerer.ask(text).verdict for text in ("", " ", "!!!???", "\0", "\ud800")} == {"none"}
+    assert first_title(answerer) == "Link fails"
