@@ -101,7 +101,6 @@ class Channel(Struct, frozen=True):
     id: str
     name: str = ""
     is_private: bool = True
-    is_im: bool = False
     is_member: bool = False
     is_archived: bool = False
 

@@ -30,9 +30,6 @@ class Paste:
         """The next line that is not blank."""
         return next((below for below in range(place + 1, place + within + 1) if self[below]), None)
 
-    def previous_filled(self, place: int, within: int = 3) -> int | None:
-        return next((above for above in range(place - 1, place - within - 1, -1) if self[above]), None)
-
     def find(self, pattern: re.Pattern[str], place: int, within: int) -> tuple[int, re.Match[str]] | None:
         """The nearest line that matches: below `place`, or above it if `within` is negative."""
         step = 1 if within > 0 else -1
