@@ -3,7 +3,7 @@
     python -m benchmarks.fit_fixes ../shared/data --left-out WORK
     python -m benchmarks.fit_ranking ../shared/data WORK [--write] [--parts]
 
-The archives are imported into WORK/homes once. Delete that folder after a change to reading, fixes or indexing.
+The archives are imported into WORK/homes once. Delete that folder after a change to the sources.
 """
 
 from collections.abc import Collection, Sequence

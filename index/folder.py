@@ -14,7 +14,7 @@ import msgspec
 from index.card_table import CardTable
 from index.encoders import Encoder
 from index.keywords import Keywords
-from index.manifest import FORMAT, MANIFEST_FILE, Manifest, checksum, write_whole
+from index.manifest import FORMAT, MANIFEST_FILE, Manifest, analysis_checksum, checksum, write_whole
 from index.progress import Advance, Progress
 from index.snapshot import Snapshot
 from index.vector_cache import VectorCache
@@ -107,7 +107,7 @@ class IndexFolder:
             raise UnusableIndexError("There is no index yet.") from None
         except (msgspec.DecodeError, UnicodeDecodeError) as problem:
             raise UnusableIndexError(f"The index is damaged: {MANIFEST_FILE}: {problem}.") from problem
-        if manifest.format != FORMAT:
+        if (manifest.format, manifest.analysis) != (FORMAT, analysis_checksum()):
             raise ForeignIndexError("The index was written by another version of seenit.")
         if manifest.model != self._encoder.id:
             raise ForeignIndexError(f"The index was made with another model, {manifest.model}.")
@@ -133,6 +133,7 @@ class IndexFolder:
         blank = Manifest(
             format=FORMAT,
             model=self._encoder.id,
+            analysis=analysis_checksum(),
             origin=origin,
             revision=0,
             generation=f"generation-{secrets.token_hex(4)}",

@@ -3,18 +3,24 @@
 import os
 import zlib
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
-# Raise it when cards, terms, signatures or fixes change, so that old indexes are built again.
-FORMAT = 1
+FORMAT = 1  # of the index's files
 MANIFEST_FILE = "index.json"
+# What a card is made by. Questions must be read by the same code as the threads were.
+_ANALYSIS = (
+    *("knowledge/errors/**/*.py", "knowledge/fixes/*.*", "knowledge/addresses.py"),
+    *(f"index/{name}.py" for name in ("analysis", "cards", "environment", "gist", "particulars", "terms")),
+)
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: int
     model: str
+    analysis: int = 0  # the checksum of the code and weights that read the threads
     origin: str  # the id of the store that it was built from
     revision: int  # of that store
     generation: str  # the folder that holds the files
@@ -23,12 +29,19 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     written_at: datetime
 
 
-def checksum(file: Path) -> int:
+def checksum(*files: Path) -> int:
     total = 0
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            total = zlib.crc32(block, total)
+    for file in files:
+        with file.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                total = zlib.crc32(block, total)
     return total
+
+
+@cache
+def analysis_checksum() -> int:
+    root = Path(__file__).parent.parent
+    return checksum(*(file for pattern in _ANALYSIS for file in sorted(root.glob(pattern))))
 
 
 def write_whole(file: Path, content: bytes) -> None:

@@ -1,10 +1,13 @@
 """What every encoder offers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from index.manifest import checksum
 
 Vectors = NDArray[np.float32]
 
@@ -28,6 +31,12 @@ class Encoder(Protocol):
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text. Raises SeenitError when the model cannot be had."""
+
+
+def identity(model: str, weights: Iterable[Path]) -> str:
+    """A folder's files can be replaced under the same name, so its weights are part of what it is."""
+    files = sorted(weights)
+    return f"{model}#{checksum(*files):08x}" if files else model
 
 
 def unit_rows(vectors: Vectors) -> Vectors:

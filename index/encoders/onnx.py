@@ -3,13 +3,14 @@
 import os
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from index.defaults import DEFAULT_MODEL
-from index.encoders.base import MAX_TOKENS, Vectors, unit_rows
+from index.encoders.base import MAX_TOKENS, Vectors, identity, unit_rows
 from index.encoders.download import model_file
 from knowledge.problems import SeenitError
 
@@ -29,9 +30,9 @@ class OnnxEncoder:
         self._loading = threading.Lock()
         self._loaded: tuple[Any, Any] | None = None
 
-    @property
+    @cached_property
     def id(self) -> str:
-        return f"onnx:{self._model}"
+        return f"onnx:{identity(self._model, filter(None, [onnx_file_in(Path(self._model).expanduser())]))}"
 
     @property
     def workers(self) -> int:

@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from index.encoders.base import MAX_TOKENS, OFFLINE_REMEDY, Vectors, unit_rows
+from index.encoders.base import MAX_TOKENS, OFFLINE_REMEDY, Vectors, identity, unit_rows
 from knowledge.problems import SeenitError
 
 
@@ -17,9 +18,11 @@ class TransformersEncoder:
         self._lock = threading.Lock()
         self._model: Any = None
 
-    @property
+    @cached_property
     def id(self) -> str:
-        return f"sentence-transformers:{self._name}"
+        folder = Path(self._name).expanduser()
+        weights = [*folder.glob("*.safetensors"), *folder.glob("*.bin")]
+        return f"sentence-transformers:{identity(self._name, weights)}"
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         with self._lock:

@@ -117,6 +117,17 @@ def test_an_index_from_another_model_is_built_again(answerer, home):
     assert "another" not in file.read_text()
 
 
+def test_an_index_that_another_release_made_is_built_again_without_embedding(answerer, archive, home, embedded):
+    file = home.index_folder / "threads" / "index.json"
+    old = json.loads(file.read_text())
+    file.write_text(json.dumps(old | {"analysis": old["analysis"] + 1}))
+    with Archive(home, Settings()) as upgraded:
+        upgraded.encoder = archive.encoder
+        assert upgraded.index().counts().threads == 4
+    assert json.loads(file.read_text())["generation"] != old["generation"]
+    assert embedded == []
+
+
 def test_damaged_cards_of_the_built_in_notes_are_built_again(archive, home):
     with closing(sqlite3.connect(next(home.index_folder.glob("builtin/*/cards.sqlite")))) as cards, cards:
         cards.execute("UPDATE cards SET card = x'c1'")

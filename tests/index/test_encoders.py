@@ -36,6 +36,15 @@ def test_a_model_in_a_folder_is_run_by_onnx(tmp_path, vectors):
     assert np.allclose(load_encoder(str(tmp_path)).encode(TEXTS), vectors)
 
 
+@pytest.mark.parametrize("weights", ["model.onnx", "model.safetensors"])
+def test_a_folder_whose_weights_are_replaced_is_another_model(tmp_path, weights):
+    def id_with(content):
+        (tmp_path / weights).write_bytes(content)
+        return load_encoder(str(tmp_path)).id
+
+    assert id_with(b"first") == id_with(b"first") != id_with(b"other")
+
+
 def test_a_folder_without_a_model_says_what_it_needs(tmp_path):
     with pytest.raises(SeenitError, match=r"needs tokenizer\.json"):
         load_encoder(str(tmp_path), "onnx").encode(TEXTS)
