@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -20,6 +21,7 @@ from index.progress import Progress
 from knowledge.problems import SeenitError
 from knowledge.store.sources import Sources
 
+_HIGHEST_PORT = 65535
 _PROBE = "main.c:1:10: fatal error: probe.h: No such file or directory"
 
 Check = Callable[[], Iterator[Finding]]
@@ -109,6 +111,8 @@ def _web(home: Home, settings: Settings) -> Iterator[Finding]:
     if settings.web.enabled:
         host = os.environ.get("SEENIT_WEB_HOST") or settings.web.host
         port = os.environ.get("SEENIT_WEB_PORT") or settings.web.port
+        if not re.fullmatch(r"\s*[0-9]{1,5}\s*", str(port)) or int(port) > _HIGHEST_PORT:
+            raise SeenitError(f"SEENIT_WEB_PORT is {port!r}. Set it to a number up to {_HIGHEST_PORT}, or unset it.")
         Tokens.load(home, host, loopback=is_loopback(host))
         yield ok("Web", f"listens on {host}:{port} while serving")
 

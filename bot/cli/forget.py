@@ -7,6 +7,7 @@ from bot.chat.forgetting import forget_author, forget_thread
 from bot.cli.opening import open_archive
 from bot.cli.terminal import plain
 from knowledge.addresses import is_web_address
+from knowledge.decoding import well_formed
 from knowledge.problems import BusyError
 
 
@@ -19,7 +20,7 @@ def command(thread: str | None, author: str | None) -> None:
     An author's threads go whole, their replies leave other threads, and with them go their votes, waiting marks
     and questions. This cannot be undone. Backups made earlier still hold it all.
     """
-    thread, author = (thread or "").strip(), (author or "").strip().lstrip("@")
+    thread, author = well_formed(thread or "").strip(), well_formed(author or "").strip().lstrip("@")
     if bool(thread) == bool(author):
         raise click.UsageError("Give either a thread's URL or --author NAME.")
     if thread and not is_web_address(thread) and not thread.startswith("id:"):
@@ -33,14 +34,13 @@ def command(thread: str | None, author: str | None) -> None:
                 f"Forgot {plain(author)}. Threads changed: {gone.threads}. Votes: {gone.votes}. "
                 f"Waiting marks: {gone.marks}. Questions: {gone.questions}."
             )
-            changed = gone.threads
             if not (gone.threads or gone.votes or gone.marks or gone.questions):
                 click.echo("Nothing was stored under that name. Check it against a reply or `seenit export`.")
         else:
-            changed = forget_thread(archive.store, thread)
-            click.echo("Forgot the thread." if changed else "That thread is not stored, and now it never will be.")
-        if changed:
-            _wipe_from_index(archive)
+            was_stored = forget_thread(archive.store, thread)
+            click.echo("Forgot the thread." if was_stored else "That thread is not stored, and now it never will be.")
+        # Also when the store held nothing: its source may have deleted it, or an earlier run was stopped halfway.
+        _wipe_from_index(archive)
 
 
 def _wipe_from_index(archive: Archive) -> None:

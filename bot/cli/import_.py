@@ -9,6 +9,7 @@ from bot.cli.opening import open_archive
 from bot.cli.terminal import plain, print_json, print_problem, progress_bar
 from bot.importing import store_all
 from knowledge.addresses import is_web_address
+from knowledge.decoding import well_formed
 from knowledge.sources.model import ReadOptions, Skipped
 from knowledge.sources.reading import read_paths, size_on_disk
 
@@ -34,7 +35,7 @@ def command(
         raise click.BadParameter("give a whole address, such as https://forum.example.org", param_hint="--base-url")
     if any(re.match(r"https?:[/\\]", str(path)) for path in paths):
         raise click.UsageError("`seenit import` reads files. For a live forum or repository, use `seenit sync URL`.")
-    options = ReadOptions(base_url=base_url, tags=tags, include_private=include_private)
+    options = ReadOptions(base_url=base_url and well_formed(base_url), tags=tags, include_private=include_private)
     with open_archive() as archive, archive.writing():
         with progress_bar("Reading", sum(map(size_on_disk, paths)), "B") as advance:
             summary = store_all(archive.store, read_paths(paths, options, advance), _report)

@@ -107,7 +107,7 @@ def _print_summary(summary: Summary) -> None:
     if summary.undated:
         click.echo(f"Left out: {counted(summary.undated, 'error question')} with no date.")
     if not summary.questions:
-        click.echo("No dated thread opens with an error, so there was nothing to ask.")
+        click.echo("No dated thread opens with an error, so there was nothing to ask. Check --since, if you gave it.")
         return
     period = f"from {day(summary.first_asked_at)} to {day(summary.last_asked_at)}"
     click.echo(f"{counted(summary.questions, 'error question')}, {period}.\n")

@@ -100,8 +100,10 @@ def _solution(match: Match, now: datetime) -> Iterator[Block]:
     if gap := match.version_gap:
         name, old, new = (one_line(part, _NAME_LENGTH) for part in (gap.name, gap.thread, gap.asked))
         yield line(Text("Versions differ:", strong=True), f" that was {name} {old}, and you have {new}.")
-    if match.kind != "builtin":
-        yield line(*_credit(match, fix, now), style="small")
+    credit = line(*_credit(match, fix, now), style="small")
+    says_only_note = credit.text == "Note" and not fix.url
+    if match.kind != "builtin" and not says_only_note:
+        yield credit
 
 
 def _credit(match: Match, fix: Fix, now: datetime) -> Iterator[Span | str]:

@@ -131,3 +131,7 @@ def test_closed_and_full_streams_give_no_traceback(arguments, words):
     done = subprocess.run(["sh", "-c", script], env=environment, capture_output=True, text=True, check=False)
     assert words in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_an_argument_in_another_encoding_is_still_text(archive, seenit):
+    assert "not stored" in seenit("forget", "id:caf\udce9").stdout

@@ -81,3 +81,9 @@ def test_a_damaged_store_is_named_with_its_remedy(doctor, home):
     assert findings["Store"].startswith("failed")
     assert "seenit restore" in findings["Store"]
     assert "Slack" in findings
+
+
+@pytest.mark.parametrize("port", ["http", "70000"])
+def test_a_port_that_serve_would_refuse_fails(archive, doctor, monkeypatch, port):
+    monkeypatch.setenv("SEENIT_WEB_PORT", port)
+    assert doctor()["Web"].startswith("failed SEENIT_WEB_PORT")

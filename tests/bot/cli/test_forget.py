@@ -47,6 +47,14 @@ def test_its_words_leave_the_disk_while_the_bot_runs(seenit, answerer, home, wha
     assert b"libsnappy" not in on_disk(home)
 
 
+def test_the_words_of_a_thread_that_its_source_had_deleted_leave_the_disk_too(seenit, answerer, home):
+    answerer.archive.store.threads.remove([FORUM[1].key])
+    answerer.archive.update_index()
+    assert b"libsnappy" in on_disk(home)
+    seenit("forget", f"{SITE}/t/topic/815")
+    assert b"libsnappy" not in on_disk(home)
+
+
 def test_a_thread_can_be_forgotten_before_it_is_imported(seenit, archive, import_again):
     assert "never will be" in seenit("forget", f"{SITE}/t/topic/812").stdout
     import_again()

@@ -100,3 +100,9 @@ def test_ages(days, words):
 def test_an_undated_fix_gives_the_date_of_its_thread():
     rows = said("answer", match_of(fix_of(created_at=None), created_at=WRITTEN))
     assert rows[-1] == "Accepted fix by ben, asked 4 May 2023 (2 years ago)"
+
+
+def test_a_note_with_nothing_to_credit_ends_with_its_fix():
+    fix = fix_of(author=None, created_at=None, url=None)
+    assert said("answer", match_of(fix, kind="note"))[-1] == "Add the flag."
+    assert said("answer", match_of(fix_of(created_at=None), kind="note"))[-1] == "Note by ben"
