@@ -15,6 +15,7 @@ from index.search import find_matches, find_note
 from index.snapshot import Snapshot
 from index.verdict import decide
 from knowledge.sqlite import DamagedError
+from knowledge.starter import starter_threads
 
 Found = TypeVar("Found")
 
@@ -88,7 +89,7 @@ class Answerer:
             with_error=counts.with_error,
             accepted_fixes=counts.accepted,
             inferred_fixes=counts.inferred,
-            builtin_notes=self.archive.notes().counts().threads,
+            builtin_notes=len(starter_threads()),
             waiting=self.archive.store.threads.count_changes(index.revision),
             model=self.archive.settings.model.name,
             indexed_at=index.written_at,

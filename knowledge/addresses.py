@@ -36,4 +36,9 @@ def address_key(url: str) -> str:
 
 def is_web_address(url: str | None) -> bool:
     """Only these may become live links."""
-    return url is not None and re.fullmatch(r"https?://[^\s/<>][^\s<>]*", url, re.IGNORECASE) is not None
+    if url is None or not re.fullmatch(r"https?://[^\s/<>][^\s<>]*", url, re.IGNORECASE):
+        return False
+    try:
+        return urlsplit(url).port != 0
+    except ValueError:  # a broken IPv6 address, or no port number
+        return False

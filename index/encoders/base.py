@@ -15,7 +15,8 @@ Vectors = NDArray[np.float32]
 MAX_TOKENS = 64
 
 OFFLINE_REMEDY = (
-    "With no network, copy the model's files from another machine and point at their folder: "
+    "With no network, copy the model's files from another machine (for the default model, tokenizer.json and "
+    "onnx/model_quantized.onnx of Xenova/all-MiniLM-L6-v2) and point at their folder: "
     'under [model] in settings.toml, set name = "/path/to/folder".'
 )
 

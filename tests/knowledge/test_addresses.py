@@ -59,3 +59,8 @@ def test_a_huge_slug_is_read_in_one_pass():
 @pytest.mark.parametrize("url", [None, "javascript:alert(1)", "file:///etc/hosts", "https://", "https://a b"])
 def test_only_web_addresses_become_links(url):
     assert not is_web_address(url)
+
+
+@pytest.mark.parametrize("url", ["http://[x", "https://example.org:99999/t/1", "https://example.org:port"])
+def test_an_address_that_cannot_be_opened_is_none(url):
+    assert not is_web_address(url)
