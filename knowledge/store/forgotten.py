@@ -14,6 +14,10 @@ def _thread_digest(key: str) -> str:
     return hashlib.sha256(f"thread:{well_formed(key)}".encode()).hexdigest()
 
 
+def _title_digest(title: str) -> str:
+    return hashlib.sha256(f"title:{well_formed(title).casefold()}".encode()).hexdigest()
+
+
 def _author_digest(author: str) -> str:
     return hashlib.sha256(f"author:{well_formed(author).casefold().lstrip('@')}".encode()).hexdigest()
 
@@ -27,6 +31,10 @@ class Forgotten:
 
     def add_thread(self, key: str) -> None:
         self._add(_thread_digest(key))
+
+    def add_title(self, title: str) -> None:
+        """Keeps out only a title-only topic with no URL, which has nothing else to be known by."""
+        self._add(_title_digest(title))
 
     def add_author(self, author: str) -> None:
         self._add(_author_digest(author))
@@ -45,5 +53,7 @@ class Forgotten:
         if not self._digests:
             return thread
         if _thread_digest(thread.key) in self._digests or any(map(self._covers, thread.posts[:1])):
+            return None
+        if thread.kind == "title" and not thread.url and _title_digest(thread.title) in self._digests:
             return None
         return replace(thread, posts=tuple(post for post in thread.posts if not self._covers(post)))

@@ -84,8 +84,20 @@ class Threads:
         masked = [_masked(_encodable(thread)) for thread in threads]
         with self._database.transaction() as connection:
             forgotten = Forgotten(self._database)
-            allowed = map(forgotten.remainder, masked)
-            return [self._put(connection, thread, source) if thread else Outcome.FORGOTTEN for thread in allowed]
+            outcomes = []
+            for thread in masked:
+                if allowed := forgotten.remainder(thread):
+                    outcomes.append(self._put(connection, allowed, source))
+                else:
+                    self._forget_title(forgotten, thread.title)
+                    outcomes.append(Outcome.FORGOTTEN)
+            return outcomes
+
+    def _forget_title(self, forgotten: Forgotten, title: str) -> None:
+        forgotten.add_title(title)
+        query = """SELECT key FROM threads WHERE kind = 'title' AND title = ? COLLATE NOCASE
+                   AND NOT removed AND key GLOB 'id:*'"""
+        self.remove(key for (key,) in self._database.rows(query, (title,)))
 
     def _put(self, connection: sqlite3.Connection, thread: Thread, source: str) -> Outcome:
         key = thread.key
@@ -143,15 +155,43 @@ class Threads:
 
     def remove(self, keys: Iterable[str], *, files_may_restore: bool = False) -> int:
         """Returns how many there were. What a live source deleted stays out, even if an old file holds it."""
-        removed = 0
+        removed, deleted_titles = 0, []
         with self._database.transaction() as connection:
             for key in keys:
+                if not files_may_restore:
+                    query = "SELECT title FROM threads WHERE key = ? AND source != ? AND NOT removed"
+                    deleted_titles += [title for (title,) in connection.execute(query, (key, FILE_SOURCE))]
                 removed += connection.execute(
                     """UPDATE threads SET removed = 1, record = NULL, title = '', revision = ?,
                        source = coalesce(?, source) WHERE key = ? AND NOT removed""",
                     (_next_revision(connection), FILE_SOURCE if files_may_restore else None, key),
                 ).rowcount
+            if deleted_titles:
+                forgotten = Forgotten(self._database)
+                for title in deleted_titles:
+                    forgotten.add_title(title)
         return removed
+
+    def change_audience(self, keys: Iterable[str], *, old: str | None, new: str | None) -> int:
+        """Only of those whose audience is `old`. Returns how many there were."""
+
+        def due(key: str) -> Thread | None:
+            record = self._database.value("SELECT record FROM threads WHERE key = ? AND NOT removed", (key,))
+            return thread if record and (thread := _decoded(record)).audience == old else None
+
+        # Most calls change nothing, and those must not wait for an import's write lock.
+        changing = list(filter(due, keys))
+        if changing:
+            with self._database.transaction() as connection:
+                for thread in filter(None, map(due, changing)):
+                    self._rewrite(connection, replace(thread, audience=new))
+        return len(changing)
+
+    def _rewrite(self, connection: sqlite3.Connection, thread: Thread) -> None:
+        connection.execute(
+            "UPDATE threads SET record = ?, revision = ? WHERE key = ?",
+            (msgspec.json.encode(thread), _next_revision(connection), thread.key),
+        )
 
     def mark_fix(self, key: str, post_number: int | None) -> None:
         """A maintainer's word, which outlasts syncs: this post is the fix, or (None) no post is."""
@@ -174,7 +214,10 @@ class Threads:
     def forget_thread(self, key: str) -> int:
         """Removes it for good. Returns how many stored threads that changed."""
         with self._database.transaction() as connection:
-            Forgotten(self._database).add_thread(key)
+            forgotten = Forgotten(self._database)
+            forgotten.add_thread(key)
+            if thread := self.get(key):
+                forgotten.add_title(thread.title)
             connection.execute("DELETE FROM marks WHERE thread_key = ?", (key,))
             return self.remove([key])
 
@@ -190,13 +233,11 @@ class Threads:
                 changed += remainder != thread
                 if remainder is None:
                     self.remove([key])
+                    forgotten.add_title(thread.title)
                     if not thread.partial:  # A copy without its first post would not show whose thread it is.
                         forgotten.add_thread(key)
                 elif remainder != thread:
-                    connection.execute(
-                        "UPDATE threads SET record = ?, revision = ? WHERE key = ?",
-                        (msgspec.json.encode(remainder), _next_revision(connection), key),
-                    )
+                    self._rewrite(connection, remainder)
         return changed
 
     def get(self, key: str) -> Thread | None:
@@ -207,6 +248,12 @@ class Threads:
         return [
             key for (key,) in self._database.rows("SELECT key FROM threads WHERE source = ? AND NOT removed", (source,))
         ]
+
+    def under(self, prefix: str) -> list[tuple[str, str, str | None]]:
+        """The key, id and first tag of each thread whose key starts so. The prefix holds no wildcard."""
+        query = """SELECT key, json_extract(CAST(record AS TEXT), '$.id'),
+                   json_extract(CAST(record AS TEXT), '$.tags[0]') FROM threads WHERE key GLOB ? AND NOT removed"""
+        return [(key, thread_id, tag) for key, thread_id, tag in self._database.rows(query, (f"{prefix}*",))]
 
     def count(self) -> int:
         return int(self._database.value("SELECT count(*) FROM threads WHERE NOT removed"))
