@@ -21,6 +21,17 @@ class Screen:
     def shows(self, card: Card) -> bool:
         return self._is_level or self._thread(card.key) is not None
 
+    def standing(self, card: Card) -> Card | None:
+        """The card, less the errors and the fix of posts that are gone."""
+        if self._is_level:
+            return card if is_visible(card, self._audiences) else None
+        thread = self._thread(card.key)
+        if thread is None:
+            return None
+        numbers = {0, *(post.number for post in thread.posts)}  # 0 is the title
+        errors = tuple(error for error in card.errors if error.post_number in numbers)
+        return replace(card, errors=errors, fix=_standing(card.fix, thread))
+
     def passed(self, match: Match) -> Match | None:
         if self._is_level:
             return match

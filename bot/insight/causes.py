@@ -6,9 +6,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.archive import Archive
+from bot.screening import Screen
 from index.cards import Card, CardError
 from index.results import Match
-from index.snapshot import Audiences, is_visible
+from index.snapshot import Audiences
 
 # A doubtful guess at a fix must not keep an error off the list of those with none.
 _LIKELY = 0.5
@@ -54,9 +55,8 @@ def gather_causes(archive: Archive, audiences: Audiences) -> dict[str, Cause]:
         return causes.get(key) or causes.setdefault(key, Cause(key, error))
 
     index = archive.index()
-    for card in index.cards():
-        if not is_visible(card, audiences):
-            continue
+    screen = Screen(archive.store, index, audiences)
+    for card in filter(None, map(screen.standing, index.cards())):
         for error in _reported(card):
             cause, opens = cause_of(error.signature, error.text), error.post_number <= card.first_post_number
             cause.describe(error.text, error.tool)
@@ -78,7 +78,8 @@ def gather_causes(archive: Archive, audiences: Audiences) -> dict[str, Cause]:
             if verdict == "answer" and thread_key:
                 answered.add((cause.id, thread_key))
     for key, thread_key in answered:
-        if match := index.lookup(thread_key, audiences) or archive.notes().lookup(thread_key):
+        indexed = index.lookup(thread_key, audiences)
+        if match := screen.passed(indexed) if indexed else archive.notes().lookup(thread_key):
             causes[key].offer_fix(match, opens_with_it=False)
     return causes
 
