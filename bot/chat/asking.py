@@ -115,8 +115,13 @@ class Asking:
             return Ruling(None if message.addressed else "store failed")
 
     async def _shadow(self, message: Message, answer: Answer, reply: Reply, via: Responder) -> None:
+        match = answer.matches[0]
+        withheld = bool(match.audience)
         if self._rules.audience(message.place):
             reply = Reply(tuple(block for block in reply.blocks if not isinstance(block, Code)))
+            if match.fix and match.fix.leads_to:  # A public thread may point to one that only this channel may see.
+                in_public = await asyncio.to_thread(self._answerer.lookup, match.key)
+                withheld = not (in_public and in_public.fix and in_public.fix.leads_to == match.fix.leads_to)
         channel = self._rules.moderator_channel(message.place)
         assert channel is not None
-        await via.post(channel, notices.shadowed(message.url, None if answer.matches[0].audience else reply))
+        await via.post(channel, notices.shadowed(message.url, None if withheld else reply))
