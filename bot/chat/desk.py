@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from bot.chat.learned import Learned
 from bot.chat.ledger import Ledger
 from bot.chat.marking import Marking
 from bot.chat.model import Message, Person, Place, Platform, PlatformError, Responder, Response
+from bot.chat.privacy import Privacy, PrivateChannel
 from bot.chat.rules import Rules
 from bot.chat.workload import QueueFullError, Workload
 from bot.decisions import log_decision
@@ -45,6 +46,7 @@ class Desk:
         self._asking = Asking(answerer, self.rules, self._ledger, self.workload)
         self._buttons = Buttons(answerer, self.rules, self._ledger)
         self._marking = Marking(answerer.archive, self.rules, self._learned)
+        self.privacy = Privacy(answerer.archive)
         self._deliveries: dict[int, None] = {}
         self._stop = asyncio.Event()
 
@@ -130,14 +132,11 @@ class Desk:
 
         await self._upkeep(platform, "deleted", lambda: asyncio.to_thread(remove))
 
-    async def channel_changed(self, place: Place) -> None:
-        """When a channel turns private, so does what was learned in it."""
-        if audience := self.rules.audience(place):
-            change = self._learned.set_audience
+    async def channels_private(self, platform: Platform, channels: Sequence[PrivateChannel]) -> None:
+        """When a channel turns private, so do its threads."""
+        if channels:
             await self._upkeep(
-                place.platform,
-                "made private",
-                lambda: asyncio.to_thread(change, place.platform, place.channel, audience),
+                platform, "made private", lambda: asyncio.to_thread(self.privacy.follow, platform, channels)
             )
 
     async def _relearn(self, message: Message, via: Responder) -> bool:

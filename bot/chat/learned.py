@@ -138,14 +138,3 @@ class Learned:
                     posts = tuple(post for post in thread.posts if post.source_id != message_id)
                     self._store.threads.put([replace(thread, posts=posts, fix_rejected=False)], platform)
         return bool(keys)
-
-    def set_audience(self, platform: Platform, channel: str, audience: str) -> bool:
-        """For a channel that was made private. Tells whether any thread changed."""
-        with self._store.database.transaction():
-            stored = map(self._store.threads.get, self.solutions.threads_in(platform, channel))
-            changed = [
-                replace(thread, audience=audience, fix_rejected=False)
-                for thread in stored
-                if thread and not thread.audience
-            ]
-            return bool(self._store.threads.put(changed, platform))

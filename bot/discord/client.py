@@ -13,6 +13,7 @@ from bot.decisions import log_decision
 from bot.discord.failures import explained
 from bot.discord.interactions import Interactions
 from bot.discord.membership import Membership
+from bot.discord.privacy import private_channels
 from bot.discord.reading import SPOKEN, is_own_role, message_id, message_of, place_of
 from bot.discord.responders import MessageResponder
 from bot.settings.chat import DiscordSettings
@@ -105,17 +106,16 @@ class Client(discord.AutoShardedClient):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._desk.channel_deleted("discord", str(channel.id))
 
-    async def on_guild_channel_update(self, _: discord.abc.GuildChannel, channel: discord.abc.GuildChannel) -> None:
-        await self._desk.channel_changed(place_of(channel))
+    async def on_guild_channel_update(self, old: discord.abc.GuildChannel, new: discord.abc.GuildChannel) -> None:
+        if self._membership.lists(new.guild.id):
+            await self._desk.channels_private("discord", private_channels([new], new.guild.threads, old.name))
 
     async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
-        if role.is_default():
+        if role.is_default() and self._membership.lists(role.guild.id):
             await self._review_privacy(role.guild)
 
     async def _review_privacy(self, guild: discord.Guild) -> None:
-        for channel_id in self._settings.learn_channels:
-            if channel := guild.get_channel(int(channel_id)):
-                await self._desk.channel_changed(place_of(channel))
+        await self._desk.channels_private("discord", private_channels(guild.channels, guild.threads))
 
     async def _receive(self, message: discord.Message, *, edited: bool) -> None:
         if message.author.bot or message.webhook_id or message.type not in SPOKEN:

@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 
 import discord
 
 from bot.archive import Archive
 from bot.chat.learned import Learned
 from bot.chat.model import Conversation, PlatformError
+from bot.chat.privacy import Privacy
 from bot.discord.conversations import Conversations
 from bot.discord.failures import INTENT_REMEDY, explained, has_message_content
+from bot.discord.privacy import private_channels
 from bot.discord.reading import place_of
 from bot.discord.rest import logged_in
 from bot.summary import ImportSummary
@@ -54,6 +56,8 @@ class _Sync:
             except PlatformError as problem:
                 self._failed(f"server {server}", problem)
                 continue
+            # First, since a channel that has turned private may no longer let the bot read it.
+            await self._hide_private(channels, active)
             for channel in channels:
                 if str(channel.id) in unseen and isinstance(channel, Channel):
                     unseen.remove(str(channel.id))
@@ -62,8 +66,16 @@ class _Sync:
                             await self._channel(channel, active)
                     except PlatformError as problem:
                         self._failed(f"#{channel.name}", problem)
+            try:  # And again, for one that turned private while it was being read.
+                with explained(f"list the channels of server {server}"):
+                    await self._hide_private(await guild.fetch_channels(), active)
+            except PlatformError as problem:
+                self._failed(f"server {server}", problem)
         for channel_id in unseen:
             await self._missing(channel_id)
+
+    async def _hide_private(self, channels: Iterable[discord.abc.GuildChannel], active: list[discord.Thread]) -> None:
+        await asyncio.to_thread(Privacy(self._archive).follow, "discord", private_channels(channels, active))
 
     def _failed(self, place: str, problem: object) -> None:
         log.error("%s", problem)

@@ -1,11 +1,13 @@
 """What happens in channels: messages, edits, deletions, and a channel turning private."""
 
+import asyncio
 import logging
 
 import msgspec
 from msgspec.structs import replace
 
 from bot.chat.desk import Desk
+from bot.chat.privacy import PrivateChannel
 from bot.slack.api import Json
 from bot.slack.payloads import Message
 from bot.slack.remedies import SlackError
@@ -36,20 +38,28 @@ class Events:
     async def channel_deleted(self, event: Json) -> None:
         await self._desk.channel_deleted("slack", event["channel"])
 
-    async def catch_up(self, channels: tuple[str, ...]) -> None:
+    async def catch_up(self, learn_channels: tuple[str, ...]) -> None:
         """A channel may have been deleted or made private while the bot was away."""
-        for channel in channels:
+        stored = await asyncio.to_thread(self._desk.privacy.stored_channels, "slack")
+        found, not_found = set(), []
+        for channel in dict.fromkeys((*learn_channels, *stored)):
             try:
-                hidden = (await self._workspace.api.channel(channel)).is_private
+                if (await self._workspace.api.channel(channel)).is_private:
+                    await self._made_private(channel)
+                found.add(channel)
             except SlackError as problem:
                 log.warning("Could not look at channel %s. %s", channel, problem)
-                hidden = problem.code == "channel_not_found"
-            if hidden:
-                await self._made_private(channel)
+                if problem.code == "channel_not_found":
+                    not_found.append(channel)
+        # An export of which Slack knows no channel at all is another workspace's.
+        is_own_export = not found.isdisjoint(stored)
+        await self._made_private(*(one for one in not_found if is_own_export or one in learn_channels))
 
-    async def _made_private(self, channel: str) -> None:
-        self._workspace.directory.forget_channel(channel)
-        await self._desk.channel_changed(await self._workspace.place(channel, private=True))
+    async def _made_private(self, *channels: str) -> None:
+        for channel in channels:
+            self._workspace.directory.forget_channel(channel)
+        places = [await self._workspace.place(channel, private=True) for channel in channels]
+        await self._desk.channels_private("slack", [PrivateChannel(place) for place in places])
 
     async def _deleted(self, channel: str, ts: str) -> None:
         await self._desk.messages_deleted("slack", [message_id(channel, ts)])

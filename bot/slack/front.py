@@ -15,6 +15,8 @@ from bot.slack.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
+_CATCH_UP_SECONDS = 15
+
 
 class SlackFront:
     name = "slack"
@@ -43,7 +45,18 @@ class SlackFront:
         if finding := unlisted_workspace(identity, settings):
             log.warning("%s. %s", finding.detail, finding.remedy)
         listeners = Listeners(self._desk, Workspace(self._api, identity, settings), settings)
-        await listeners.events.catch_up(tuple(map(str, settings.learn_channels)))
+        catching_up = asyncio.create_task(listeners.events.catch_up(tuple(map(str, settings.learn_channels))))
+        try:
+            # Slack tells of some 50 channels a minute, so those of a large export are looked at while serving.
+            await asyncio.wait([catching_up], timeout=_CATCH_UP_SECONDS)
+            if catching_up.done():
+                catching_up.result()
+            await self._listen(listeners, secret, stop)
+        finally:
+            catching_up.cancel()
+
+    async def _listen(self, listeners: Listeners, secret: str, stop: asyncio.Event) -> None:
+        settings = self._settings
         if settings.mode == "http":
             self.transport = HttpTransport(secret, settings.host, settings.port)
         else:

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 from bot.archive import Archive
 from bot.chat.learned import Learned
+from bot.chat.privacy import Privacy, PrivateChannel
 from bot.slack.api import SLACK, Endpoints, SlackApi
 from bot.slack.checks import unlisted_workspace
 from bot.slack.payloads import Channel, Message
@@ -49,15 +51,24 @@ class _Sync:
 
     async def channel(self, channel_id: str) -> None:
         channel = await self._look_at(channel_id)
-        unlisted = await asyncio.to_thread(self._learned.solutions.threads_in, "slack", channel_id)
+        try:
+            await self._read(channel)
+        except SlackError:
+            with suppress(SlackError):
+                await self._look_at(channel_id)
+            raise
+        await self._look_at(channel_id)  # It may have turned private while it was being read.
+
+    async def _read(self, channel: Channel) -> None:
+        unlisted = await asyncio.to_thread(self._learned.solutions.threads_in, "slack", channel.id)
         oldest, limited = "~", False  # "~" sorts after every ts
         with self._archive.progress(f"#{channel.name}", None) as advance:
-            async for page in self._workspace.api.history(channel_id):
+            async for page in self._workspace.api.history(channel.id):
                 limited |= bool(page.is_limited)
                 for question in page.messages:
                     oldest = min(oldest, question.ts)
                     if question.reply_count and question.is_said and not question.is_reply:
-                        key = address_key(self._workspace.identity.link(channel_id, question.ts))
+                        key = address_key(self._workspace.identity.link(channel.id, question.ts))
                         unlisted.pop(key, None)
                         await self._thread(key, channel, question)
                         advance(1)
@@ -78,8 +89,8 @@ class _Sync:
         return channel
 
     async def _hide(self, channel_id: str) -> None:
-        if audience := self._learned.rules.audience(await self._workspace.place(channel_id, private=True)):
-            await asyncio.to_thread(self._learned.set_audience, "slack", channel_id, audience)
+        channel = PrivateChannel(await self._workspace.place(channel_id, private=True))
+        await asyncio.to_thread(Privacy(self._archive).follow, "slack", [channel])
 
     async def _thread(self, key: str, channel: Channel, question: Message) -> None:
         solutions = self._learned.solutions

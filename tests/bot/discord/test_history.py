@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.chat.learned import Learned
 from bot.discord.history import sync_history
 from knowledge.problems import SeenitError
 from knowledge.store.threads import Outcome
@@ -149,3 +150,17 @@ async def test_without_the_intent_or_the_token_it_stops_with_the_remedy(bot, fak
     fake.message_content = False
     with pytest.raises(SeenitError, match="Message Content Intent"):
         await sync(bot)
+
+
+async def test_a_channel_that_turns_private_during_a_sync_ends_up_private(bot, fake, monkeypatch):
+    bot.open()
+    past_thread(fake)
+    keep = Learned.keep
+
+    async def keep_late(*arguments):
+        fake.make_private(FORUM)
+        return await keep(*arguments)
+
+    monkeypatch.setattr(Learned, "keep", keep_late)
+    await sync(bot)
+    assert stored(bot)["Pouch"].audience == f"discord:{FORUM}"

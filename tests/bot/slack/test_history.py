@@ -3,6 +3,7 @@
 import pytest
 
 from bot.answering import Answerer
+from bot.chat.learned import Learned
 from bot.slack.history import sync_history
 from knowledge.problems import SeenitError
 from knowledge.store.threads import Outcome
@@ -139,3 +140,15 @@ async def test_an_unlisted_workspace_is_not_read(slack, open_forum, sync):
     with pytest.raises(SeenitError, match="T0TEAM"):
         await sync(open_forum(workspaces=[]))
     assert slack.calls["conversations.history"] == 0
+
+
+async def test_a_channel_that_turns_private_during_a_sync_ends_up_private(slack, archive, sync, monkeypatch):
+    question, keep = past_thread(slack, "quill"), Learned.keep
+
+    async def keep_late(*arguments):
+        slack.channels[HELP]["is_private"] = True
+        return await keep(*arguments)
+
+    monkeypatch.setattr(Learned, "keep", keep_late)
+    await sync()
+    assert stored(archive)[question["ts"]].audience == f"slack:{HELP}"
