@@ -47,7 +47,7 @@ def report(outcomes: Sequence[Outcome]) -> None:
         "Archives of four threads": of(outcomes, "four"),
     }
     print_table("Left out", {name: figures(group) for name, group in groups.items()})
-    print_table("Caution", {str(caution): figures(pastes, caution) for caution in (0.5, 0.6, 0.7, 0.8, 0.9)})
+    print_table("Caution", {str(caution): figures(pastes, caution) for caution in (0.5, 0.6, 0.75, 0.9)})
     print_table("Confidence", reliability(of(outcomes, "questions", "pairs")))
 
 

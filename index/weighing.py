@@ -64,7 +64,9 @@ def weigh(scale: Scale, features: Features) -> Weighed:
     quoted = (features["quotes_error"] >= _WHOLE_QUOTE) & (features["names_missing"] == 0)
     shown = (features["error_sureness"] == 0) | (features["shows_error"] > 0) | quoted
     product = same * sigmoid(scale.solves.log_odds(features))
-    confidence = np.interp(product, list(scale.calibration), list(scale.calibration.values()))
+    # The best of thousands of threads looks better than it is. The best of a few needs no such correction.
+    calibrated = np.interp(product, list(scale.calibration), list(scale.calibration.values()))
+    confidence = calibrated + (product - calibrated) * features["small_archive"]
     same = np.where(shown, same, held_under(WITHOUT_THE_ERROR, same))
     confidence = np.where(shown, confidence, held_under(WITHOUT_THE_ERROR, confidence))
     return Weighed(np.maximum(same, confidence), confidence)

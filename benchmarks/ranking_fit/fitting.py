@@ -11,11 +11,12 @@ from index.features import PARTS
 from index.weighing import Logistic, Scale, Weights, sigmoid, weigh
 
 SOLVES = PARTS["solved"]
-FOR_ERRORS = tuple(name for part, names in PARTS.items() if part not in ("solved", "links") for name in names)
+ONLY_FOR_PLAIN_WORDS = ("title_rank", *PARTS["links"])
+FOR_ERRORS = tuple(name for names in PARTS.values() for name in names if name not in SOLVES + ONLY_FOR_PLAIN_WORDS)
 FOR_PLAIN_WORDS = (
-    *("small_archive", "question_length", "meaning", "meaning_rank", "their_error_asked", "title", "title_rank"),
+    *("small_archive", "question_length", "meaning", "meaning_rank", "their_error_asked", "title"),
     *("keywords", "phrases", "phrases_rank", "prose_rank", "fix_terms", "thread_length", "other_platform"),
-    *PARTS["links"],
+    *ONLY_FOR_PLAIN_WORDS,
 )
 # Two communities are too few to learn a direction from. What is in neither list can only count for a match.
 AGAINST = {
@@ -23,6 +24,7 @@ AGAINST = {
     *("thread_length", "other_platform", "other_version", "other_days", "error_after_fix"),
 }
 EITHER_WAY = {*PARTS["starting point"], "has_link"}
+JUDGED = ("questions", "pairs")
 WEIGHT_OF_ORIGIN = {"questions": 1.0, "pairs": 1.0, "four": 0.5, "linked": 0.5}
 SAME_IF_RELATED, SAME_IF_LINKED = 0.1, 0.7
 SAME_PENALTY, SOLVES_PENALTY = 40.0, 5.0
@@ -67,7 +69,7 @@ def _fit_same(questions: Sequence[Measured], names: Sequence[str]) -> Logistic:
 
 
 def _fit_solves(questions: Sequence[Measured], names: Sequence[str]) -> Logistic:
-    judged = [one for one in questions if one.case.origin in ("questions", "pairs")]
+    judged = [one for one in questions if one.case.origin in JUDGED]
     same = np.concatenate([one.among(one.case.same) for one in judged])
     solving = np.concatenate([one.among(one.case.solving) for one in judged])[same]
     if not names:
@@ -87,16 +89,15 @@ def _calibration(questions: Sequence[Measured], names: Sequence[str], solves: Se
     for community in sorted({one.case.community for one in questions}):
         scale = _uncalibrated([one for one in questions if one.case.community != community], names, solves)
         for one in questions:
-            if one.case.community == community and one.case.origin != "linked":
+            if one.case.community == community and one.case.origin in JUDGED:
                 confidence = weigh(scale, one.features).confidence
-                right = one.among(one.case.solving)[confidence.argmax()]
-                firsts.append((confidence.max(), right, WEIGHT_OF_ORIGIN[one.case.origin]))
-    product, right, weight = np.array(firsts).T
+                firsts.append((confidence.max(), one.among(one.case.solving)[confidence.argmax()]))
+    product, right = np.array(firsts).T
     widths = np.diff(KNOTS)
     along = (product[:, None] - KNOTS[:-1]).clip(0, widths)
     slopes = optimize.minimize(
         # The pull towards a slope of 1 decides where there are few cases.
-        lambda slopes: weight @ (along @ slopes - right) ** 2 + 0.1 * ((slopes - 1) ** 2).sum(),
+        lambda slopes: ((along @ slopes - right) ** 2).sum() + 0.1 * ((slopes - 1) ** 2).sum(),
         np.ones(len(widths)),
         bounds=[(LEAST_SLOPE, None)] * len(widths),
         constraints=[{"type": "ineq", "fun": lambda slopes: 0.99 - widths @ slopes}],

@@ -14,17 +14,17 @@ from index.snapshot import Snapshot
 
 # The parts of the ranking, as `--explain` and the benchmark name them.
 PARTS = {
-    "starting point": ("small_archive", "question_length", "error_weight", "error_sureness"),
+    "starting point": ("small_archive", "question_length", "error_sureness"),
     "meaning": ("meaning", "meaning_rank"),
     "same error": (
-        *("likeness", "likeness_rank", "likeness_if_sure", "likeness_if_known_tool", "likeness_if_compiler"),
+        *("likeness", "likeness_rank", "likeness_if_sure", "likeness_if_compiler"),
         *("error_phrases", "rarest_error_term", "their_error_asked"),
     ),
     "other names": ("other_name", "names_missing"),
     "common error": ("signature_sharers", "their_error_count"),
-    "keywords": ("keywords", "phrases", "phrases_rank", "prose", "prose_rank", "fix_terms", "thread_length"),
+    "keywords": ("keywords", "phrases", "phrases_rank", "prose_rank", "fix_terms", "thread_length"),
     "title": ("title", "title_rank"),
-    "platform and version": ("other_platform", "other_version", "same_places", "same_days", "other_days"),
+    "platform and version": ("other_platform", "other_version", "same_places", "other_days"),
     "links": ("linked_to", "linked_by_candidates"),
     "solved": ("solved", "error_after_fix"),
 }

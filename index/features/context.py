@@ -12,7 +12,6 @@ from index.question import Question
 from index.snapshot import Snapshot
 from index.vectors import unpack
 
-_SAME_BREAKAGE_DAYS = 45
 _OTHER_RELEASE_DAYS = 180
 
 
@@ -21,14 +20,13 @@ def _row(question: Question, card: Card, index: Snapshot) -> dict[str, float]:
         name in card.versions and set(versions).isdisjoint(card.versions[name])
         for name, versions in question.versions.items()
     )
-    days = abs((question.day - card.created_at.date()).days) if question.day and card.created_at else None
+    days = abs((question.day - card.created_at.date()).days) if question.day and card.created_at else 0
     solved = min(0.98, max(0.02, card.solved))
     return {
         "other_platform": bool(question.platforms and card.platforms)
         and set(question.platforms).isdisjoint(card.platforms),
         "other_version": math.log1p(other_versions),
-        "same_days": 0 if days is None else math.exp(-days / _SAME_BREAKAGE_DAYS),
-        "other_days": 0 if days is None else math.log1p(days / _OTHER_RELEASE_DAYS),
+        "other_days": math.log1p(days / _OTHER_RELEASE_DAYS),
         "linked_to": math.log1p(index.keywords.frequency("links", card.key)),
         "solved": math.log(solved / (1 - solved)),
     }

@@ -17,7 +17,7 @@ _LATER_ERROR = 0.8  # how much the question's other errors count, beside its fir
 _LEAST_SHARED = 0.15
 _SHOWN_LIKENESS = 0.6
 _OF_A_PAIRING = (
-    *("likeness", "likeness_if_sure", "likeness_if_known_tool", "likeness_if_compiler"),
+    *("likeness", "likeness_if_sure", "likeness_if_compiler"),
     *("other_name", "signature_sharers", "their_error_count", "error_after_fix"),
 )
 
@@ -62,7 +62,6 @@ def _pairing_row(pairings: dict[int, Pairing], card: Card, index: Snapshot) -> d
     return {
         "likeness": likeness,
         "likeness_if_sure": likeness * asked.score,
-        "likeness_if_known_tool": likeness * (asked.tool != "general"),
         "likeness_if_compiler": likeness * (asked.tool in COMPILERS_AND_LINKERS),
         "other_name": likeness * pairings[place].names_differ,
         "signature_sharers": likeness * math.log(max(1, sharers)),

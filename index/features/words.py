@@ -50,5 +50,4 @@ def word_features(question: Question, cards: Sequence[Card], rarity: Rarity) -> 
         "same_places": np.log1p(held[:, places] @ place_weights),
         "thread_length": np.log1p(overlap.lengths / _USUAL_LENGTH),
         "question_length": np.full(len(cards), np.log1p(len(terms))),
-        "error_weight": np.full(len(cards), np.log1p(core_weights.sum())),
     }
