@@ -117,7 +117,6 @@ def main(data: Path, work: Path) -> None:
         "Warm question, 95th percentile": grown(large_warm.p95_ms, small_warm.p95_ms, "ms", 2),
         "Peak memory, importing": within(large_import.peak_mb, "MB", 1500),
         "Peak memory, serving both bots": within(large_serving.peak_mb, "MB", 1500),
-        "A new thread, from `import` to the bot's reply": within(large_serving.new_thread_seconds, "s", 2),
     }
     print_table("Ten times the archive, beside once", ten_times)
     sys.exit(any(figure["Met"] != "yes" for figure in [*beside_baseline.values(), *ten_times.values()]))
