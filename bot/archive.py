@@ -29,7 +29,7 @@ class Archive:
     """Safe to share between threads. Every method may block, so call it off the event loop."""
 
     def __init__(self, home: Home, settings: Settings, progress: Progress = no_progress) -> None:
-        home.path.mkdir(parents=True, exist_ok=True)
+        home.create()
         self.home, self.settings, self.progress = home, settings, progress
         self.store = Store(home.store_file)
         self._writer = filelock.FileLock(home.lock_file)

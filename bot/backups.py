@@ -66,7 +66,7 @@ def back_up(home: Home, target: Path) -> int:
 
 def restore(home: Home, backup: Path) -> Restored:
     """Checks the backup to the end before it touches the store, and keeps what it replaces."""
-    home.path.mkdir(parents=True, exist_ok=True)
+    home.create()
     with _no_other_writer(home), _scratch_folder(home) as scratch:
         settings = _unpack(backup, scratch / _STORE)
         with closing(prepare_copy(scratch / _STORE, str(backup))) as copy:

@@ -15,6 +15,10 @@ class Home:
     def from_environment(cls) -> "Home":
         return cls(Path(os.environ.get("SEENIT_HOME") or platformdirs.user_data_path("seenit", False)).expanduser())
 
+    def create(self) -> None:
+        """Only its owner may look into a new home, since the store can hold private channels' threads."""
+        self.path.mkdir(0o700, parents=True, exist_ok=True)
+
     @property
     def settings_file(self) -> Path:
         return self.path / "settings.toml"

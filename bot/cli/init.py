@@ -53,7 +53,7 @@ def command(discord_app: str | None, slack_url: str | None) -> None:
 
 
 def _write_settings(home: Home) -> str:
-    home.path.mkdir(parents=True, exist_ok=True)
+    home.create()
     try:
         with home.settings_file.open("x", encoding="utf-8") as file:
             file.write(settings_template())

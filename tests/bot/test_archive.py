@@ -31,6 +31,11 @@ def first_title(answerer, text=SOLVED_PASTE):
     return answerer.ask(text).matches[0].title
 
 
+def test_a_new_home_is_closed_to_other_users(home):
+    Archive(home, Settings()).close()
+    assert home.path.stat().st_mode & 0o077 == 0
+
+
 def test_the_manifest_records_the_model_and_the_format(answerer, home):
     manifest = json.loads((home.index_folder / "threads" / "index.json").read_text())
     assert (manifest["model"], manifest["format"]) == ("onnx:sentence-transformers/all-MiniLM-L6-v2", 1)
