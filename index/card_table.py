@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from index.cards import Card
-from knowledge.sqlite import DamagedError, explained, placeholders
+from knowledge.sqlite import DamagedError, NoRoomError, explained, placeholders
 
 _SCHEMA = """
 PRAGMA page_size = 16384;
@@ -34,18 +34,25 @@ class Counts(NamedTuple):
 class CardTable:
     """One connection, opened at once, so that it still reads after a rebuild has deleted the file."""
 
-    def __init__(self, file: Path | None, *, create: bool = False) -> None:
+    def __init__(self, file: Path | None, *, create: bool = False, only_reading: bool = False) -> None:
         self._file = file or Path(":memory:")
         self._lock = threading.Lock()
         self._decoder = msgspec.msgpack.Decoder(Card)
         if file and not create and not file.is_file():
             raise DamagedError(f"{file} is missing.")
+        try:
+            self._connect(file.absolute().as_uri() if file else ":memory:", _SCHEMA if create else "")
+        except NoRoomError:
+            if not only_reading:
+                raise
+            # Even a reader needs room for the file that it shares with writers. It can do without seeing their changes.
+            self.close()
+            self._connect(f"{self._file.absolute().as_uri()}?immutable=1", "")
+
+    def _connect(self, address: str, schema: str) -> None:
         with self._explained():
-            self._connection = sqlite3.connect(self._file, timeout=30, check_same_thread=False)
-            self._connection.execute("PRAGMA secure_delete = ON")
-            if create:
-                self._connection.executescript(_SCHEMA)
-        self._rows("SELECT number FROM cards LIMIT 1")
+            self._connection = sqlite3.connect(address, timeout=30, check_same_thread=False, uri=True)
+            self._connection.executescript(f"PRAGMA secure_delete = ON; {schema} SELECT number FROM cards LIMIT 1;")
 
     def _explained(self) -> AbstractContextManager[None]:
         return explained(self._file, "Run `seenit rebuild`.")

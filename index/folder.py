@@ -59,12 +59,12 @@ class IndexFolder:
                 if self._opened and self._opened[0] == manifest:
                     return self._opened[1]
                 try:
-                    snapshot = Snapshot(self._open(manifest), manifest.revision, manifest.written_at)
+                    parts = self._open(manifest, only_reading=True)
                 except UnusableIndexError:
                     if self._manifest(origin) == manifest:  # else a writer swapped it while it was being opened
                         raise
                 else:
-                    self._opened = manifest, snapshot
+                    self._opened = manifest, Snapshot(parts, manifest.revision, manifest.written_at)
 
     def is_current(self, store: Store) -> bool:
         """Also true when a process with newer settings has replaced our index: rebuilding would only fight it."""
@@ -115,7 +115,7 @@ class IndexFolder:
             raise UnusableIndexError("The index was made from another store.")
         return manifest
 
-    def _open(self, manifest: Manifest) -> Parts:
+    def _open(self, manifest: Manifest, *, only_reading: bool = False) -> Parts:
         folder = self._path / manifest.generation
         try:
             expected = {folder / name: value for name, value in manifest.checksums.items()}
@@ -125,7 +125,8 @@ class IndexFolder:
                     raise DamagedError(f"{file} has changed.")
             self._verified = expected
             vectors = VectorIndex((folder / manifest.vectors).read_bytes())
-            return Parts(CardTable(folder / "cards.sqlite"), Keywords(folder / "keywords"), vectors)
+            cards = CardTable(folder / "cards.sqlite", only_reading=only_reading)
+            return Parts(cards, Keywords(folder / "keywords"), vectors)
         except (DamagedError, FileNotFoundError, RuntimeError) as problem:
             raise UnusableIndexError(f"The index is damaged: {problem}") from problem
 

@@ -16,6 +16,10 @@ class DamagedError(SeenitError):
     """The file is not a readable database."""
 
 
+class NoRoomError(SeenitError):
+    """The disk is full, or cannot be written."""
+
+
 @contextmanager
 def explained(path: Path, remedy_for_damage: str) -> Iterator[None]:
     """Turns SQLite's failures into messages with a remedy."""
@@ -26,7 +30,7 @@ def explained(path: Path, remedy_for_damage: str) -> Iterator[None]:
         if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
             raise BusyError(f"Another process holds {path}. Try again when it has finished.") from problem
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            raise SeenitError(
+            raise NoRoomError(
                 f"Cannot write {path}: {problem}. Free some disk space and run the command again; "
                 "what was stored before is safe."
             ) from problem
