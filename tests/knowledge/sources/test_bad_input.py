@@ -234,5 +234,5 @@ def test_memory_stays_flat_as_the_archive_grows(write, kind):
             tracemalloc.stop()
 
     peak(1)  # The reader's modules are loaded.
-    # The least of several, since the interpreter now and then regrows a table of its own.
-    assert min(peak(300) for _ in range(3)) - peak(60) < 240 * len(FILLER) / 4
+    # Under half of the added text, which leaves room for the HTML parser's 1 MB arena to be held twice for a moment.
+    assert peak(900) - peak(60) < 840 * len(FILLER) / 2
