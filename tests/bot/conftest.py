@@ -2,7 +2,7 @@ import pytest
 
 from bot.archive import Archive
 from bot.home import Home
-from bot.settings import Settings
+from bot.settings import Settings, load_settings
 from tests.samples import FORUM
 
 
@@ -14,3 +14,12 @@ def indexed_forum(tmp_path_factory):
         archive.update_index()
         archive.notes()
     return archive
+
+
+@pytest.fixture
+def load(tmp_path):
+    def loaded(text, encoding="utf-8"):
+        (tmp_path / "settings.toml").write_bytes(text.encode(encoding))
+        return load_settings(tmp_path / "settings.toml")
+
+    return loaded

@@ -2,17 +2,7 @@ from datetime import date
 
 import pytest
 
-from bot.settings import load_settings
 from knowledge.problems import SeenitError
-
-
-@pytest.fixture
-def load(tmp_path):
-    def loaded(text, encoding="utf-8"):
-        (tmp_path / "settings.toml").write_bytes(text.encode(encoding))
-        return load_settings(tmp_path / "settings.toml")
-
-    return loaded
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

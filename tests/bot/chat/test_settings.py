@@ -4,18 +4,8 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from bot.settings import load_settings
 from bot.settings.chat import ChatSettings, DiscordSettings, SlackSettings
 from knowledge.problems import SeenitError
-
-
-@pytest.fixture
-def load(tmp_path):
-    def loaded(text):
-        (tmp_path / "settings.toml").write_text(text)
-        return load_settings(tmp_path / "settings.toml")
-
-    return loaded
 
 
 def test_an_id_may_be_a_number_or_text(load):

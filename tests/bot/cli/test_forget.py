@@ -1,10 +1,7 @@
 """Forgetting across later chat syncs is tested beside each platform."""
 
-import json
-
 import pytest
 
-from knowledge.sources.jsonl import to_record
 from knowledge.store.people import person_digest
 from knowledge.store.questions import Questions, SavedReply
 from tests.samples import FORUM, SITE, SOLVED_HEADER_PASTE, SOLVED_PASTE
@@ -13,10 +10,8 @@ USER_ID = "800000000000000001"
 
 
 @pytest.fixture
-def import_again(seenit, tmp_path):
-    file = tmp_path / "forum.jsonl"
-    file.write_text("".join(json.dumps(to_record(thread)) + "\n" for thread in FORUM))
-    return lambda: seenit("import", file)
+def import_again(seenit, forum_file):
+    return lambda: seenit("import", forum_file)
 
 
 def on_disk(home):

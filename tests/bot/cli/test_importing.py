@@ -1,16 +1,6 @@
 import json
 
-import pytest
-
-from knowledge.sources.jsonl import to_record
-from tests.samples import FORUM, SOLVED_PASTE
-
-
-@pytest.fixture
-def forum_file(tmp_path):
-    file = tmp_path / "forum.jsonl"
-    file.write_text("".join(json.dumps(to_record(thread), default=str) + "\n" for thread in FORUM))
-    return file
+from tests.samples import SOLVED_PASTE
 
 
 def test_an_import_ends_with_a_summary_and_a_second_changes_nothing(archive, seenit, forum_file):
