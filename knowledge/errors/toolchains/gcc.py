@@ -6,6 +6,7 @@ from knowledge.errors.labels import ERROR_WORDS
 from knowledge.errors.paste import Paste
 from knowledge.errors.patterns import compiled
 from knowledge.errors.rules import Finding, Rule, Toolchain, follow_on, harmless, wrapper
+from knowledge.errors.toolchains.jvm import name_missing_symbol
 
 _LEVEL = (
     rf"(?P<level>(?i:(?:fatal |schwerwiegender |фатальная |致命)?(?:{ERROR_WORDS})(?: fatale?)?)"
@@ -45,9 +46,8 @@ def _diagnostic(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     finding.first = paste.run_end(finding.at, compiled(_CONTEXT_ABOVE), -10)
     if finding.tool == "gcc" and compiled(_CLANG_WORDING).search(finding.statement):
         finding.tool = "clang"
-    if finding.tool == "javac" and (symbol := paste.find(compiled(r"symbol *: +\w+ (\w+)"), finding.at, 3)):
-        finding.statement = f"cannot find symbol {symbol[1][1]}"
-        finding.names = (symbol[1][1],)
+    if finding.tool == "javac":
+        name_missing_symbol(finding, paste)
     elif match["gap"].startswith("   ") and finding.tool == "gcc":
         finding.role = "follow-on"  # the second half of the error above
 

@@ -11,22 +11,25 @@ from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 _FRAME = r"(?:\[\w+\])?\s*(?:at [\w$./<>-]+ ?\(|\.\.\. \d+ (?:more|common))"
 
 
-def _exception(finding: Finding, match: re.Match[str], paste: Paste) -> None:
+def _exception(finding: Finding, _: re.Match[str], paste: Paste) -> None:
     if not finding.statement and (below := without_labels(paste[finding.at + 1])) and not compiled(_FRAME).match(below):
         finding.statement = below if compiled(r"(?i)expect").match(below) else ""
     finding.last = paste.run_end(finding.at, compiled(_FRAME), 400)
-    finding.code = match["code"]
+
+
+def name_missing_symbol(finding: Finding, paste: Paste) -> int | None:
+    """javac names the symbol that it cannot find a few lines below. Returns that line's place."""
+    found = paste.find(compiled(r"symbol *: +\w+ (\w+)"), finding.at, 3)
+    if not found:
+        return None
+    place, symbol = found
+    finding.statement, finding.names = f"cannot find symbol {symbol[1]}", (symbol[1],)
+    return place
 
 
 def _maven_compiler(finding: Finding, _: re.Match[str], paste: Paste) -> None:
-    if "cannot find symbol" in finding.statement and (
-        symbol := paste.find(compiled(r"symbol *: +\w+ (\w+)"), finding.at, 3)
-    ):
-        finding.statement, finding.names, finding.last = (
-            f"cannot find symbol {symbol[1][1]}",
-            (symbol[1][1],),
-            symbol[0],
-        )
+    if "cannot find symbol" in finding.statement and (place := name_missing_symbol(finding, paste)) is not None:
+        finding.last = place
 
 
 def _what_went_wrong(finding: Finding, _: re.Match[str], paste: Paste) -> None:
