@@ -12,7 +12,7 @@ _STYLE_TAG = re.compile(
 )
 _LINK = re.compile(r"\[url(?:=\"?([^\[\]\s\"]+)\"?)?\]([^\[\]\n]+)\[/url\]", re.I)
 _IMAGE = re.compile(r"\[img\][^\[\]\n]+\[/img\]", re.I)
-_TOPIC_URL = re.compile(r"(.*?)/t/(?:[^/]*[^/\d][^/]*/)?(\d+)")
+_TOPIC_URL = re.compile(r"(.*?)/t/(?:\d*[^/\d][^/]*/)?(\d+)")
 _HELD = re.compile("\x05(\\d+)\x06")
 _MAX_QUOTE_DEPTH = 20
 

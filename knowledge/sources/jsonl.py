@@ -18,7 +18,7 @@ from knowledge.threads import Post, Thread, ThreadKind
 # Marks a record that seenit wrote. Its bodies are already in their final form, and are read back untouched.
 VERSION_KEY, VERSION = "seenit_format", 1
 
-_DISCOURSE_TOPIC = re.compile(r"https?://[^?#]+/t/(?:[^/?#]*[^/?#\d][^/?#]*/)?\d+")
+_DISCOURSE_TOPIC = re.compile(r"https?://[^?#]+/t/(?:\d*[^/?#\d][^/?#]*/)?\d+")
 
 
 class _Post(Struct):
