@@ -6,16 +6,12 @@ from pathlib import Path
 import click
 
 from bot.cli.opening import open_archive
-from bot.cli.terminal import plain, print_json, print_problem, progress_bar
+from bot.cli.terminal import plain, print_json, print_skipped, progress_bar
 from bot.importing import store_all
 from knowledge.addresses import is_web_address
 from knowledge.decoding import well_formed
-from knowledge.sources.model import ReadOptions, Skipped
+from knowledge.sources.model import ReadOptions
 from knowledge.sources.reading import read_paths, size_on_disk
-
-
-def _report(skipped: Skipped) -> None:
-    print_problem(f"{skipped.place}: {skipped.reason}. {skipped.detail}".rstrip())
 
 
 @click.command("import")
@@ -38,7 +34,7 @@ def command(
     options = ReadOptions(base_url=base_url and well_formed(base_url), tags=tags, include_private=include_private)
     with open_archive() as archive, archive.writing():
         with progress_bar("Reading", sum(map(size_on_disk, paths)), "B") as advance:
-            summary = store_all(archive.store, read_paths(paths, options, advance), _report)
+            summary = store_all(archive.store, read_paths(paths, options, advance), print_skipped)
         archive.update_index()
         if as_json:
             print_json(summary.figures(archive))

@@ -6,12 +6,11 @@ import click
 
 from bot.archive import Archive
 from bot.cli.opening import open_archive
-from bot.cli.terminal import plain, print_json, print_problem, progress_bar
+from bot.cli.terminal import plain, print_json, print_problem, print_skipped, progress_bar
 from bot.summary import ImportSummary
 from bot.sync.chats import platforms_with_history, sync_chat
 from bot.sync.running import add_sources, sync_source
 from knowledge.problems import SeenitError
-from knowledge.sources.model import Skipped
 from knowledge.store.sources import Source, Sources
 
 
@@ -40,11 +39,10 @@ class _Run:
                 self._fail(platform, str(problem))
 
     async def _sync_source(self, source: Source) -> None:
-        def report(skipped: Skipped) -> None:
-            print_problem(f"{skipped.place}: {skipped.reason}. {skipped.detail}".rstrip())
-
         try:
-            await sync_source(self._archive, source, self.summary, report, full=self._full, progress=progress_bar)
+            await sync_source(
+                self._archive, source, self.summary, print_skipped, full=self._full, progress=progress_bar
+            )
         except SeenitError as problem:
             self._fail(source.url, str(problem))
 

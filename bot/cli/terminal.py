@@ -4,9 +4,13 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
+
+if TYPE_CHECKING:
+    from knowledge.sources.model import Skipped
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -23,6 +27,10 @@ def print_json(value: object) -> None:
 def print_problem(message: str) -> None:
     """On standard error, in place of a progress bar that may be there."""
     click.echo(("\r\x1b[K" if sys.stderr.isatty() else "") + plain(message), err=True)
+
+
+def print_skipped(skipped: "Skipped") -> None:
+    print_problem(f"{skipped.place}: {skipped.reason}. {skipped.detail}".rstrip())
 
 
 @contextmanager
