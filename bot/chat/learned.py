@@ -10,6 +10,7 @@ from bot.archive import Archive
 from bot.chat.files import read_logs
 from bot.chat.model import Conversation, Platform
 from bot.chat.rules import Rules
+from bot.summary import ImportSummary
 from knowledge.addresses import address_key
 from knowledge.errors import read_errors
 from knowledge.markup.drafts import clean_characters, fenced
@@ -53,6 +54,17 @@ class Learned:
                 post = replace(post, text=(post.text + "".join(excerpts)).strip())
             posts.append(post)
         return await asyncio.to_thread(self._put, replace(conversation, posts=tuple(posts)), solution)
+
+    async def sync(self, key: str, conversation: Conversation | None, summary: ImportSummary) -> None:
+        """Keeps it, or removes the thread when it is gone, and counts that in `summary`."""
+        if conversation is None:
+            summary.removed += await asyncio.to_thread(self.remove, [key])
+            return
+        outcome = await self.keep(conversation)
+        if thread := await asyncio.to_thread(self._store.threads.get, key):
+            summary.stored([thread], [outcome])
+        else:
+            summary.skipped[outcome.value] += 1
 
     def _put(self, conversation: Conversation, solution: Solution | None) -> Outcome:
         place, key = conversation.place, address_key(conversation.url)

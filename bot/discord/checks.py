@@ -8,11 +8,9 @@ from bot.chat.model import PlatformError
 from bot.discord.failures import INTENT_REMEDY, explained, has_message_content
 from bot.discord.reading import place_of
 from bot.discord.rest import RefusedTokenError, logged_in
-from bot.discord.token import TOKEN_REMEDY, application_id_of
+from bot.discord.token import TOKEN_REMEDY
 from bot.findings import Finding, failed, ok, warning
 from bot.settings.chat import DiscordSettings
-
-__all__ = ["application_id_of", "check_discord", "invite_link"]
 
 _NAMES = {
     "view_channel": "View Channel",

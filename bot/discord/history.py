@@ -106,12 +106,12 @@ class _Sync:
                 if not self._full and await asyncio.to_thread(solutions.is_synced, key, stamp):
                     self.summary.outcomes[Outcome.UNCHANGED] += 1
                 else:
-                    await self._store(key, await self._read(key, thread, channel))
+                    await self._learned.sync(key, await self._read(key, thread, channel), self.summary)
                     await asyncio.to_thread(solutions.note_synced, key, stamp)
                 advance(1)
         # Private threads and reply chains are in no listing, so only Discord's own "not found" removes anything.
         for key, thread_id in unlisted.items():
-            await self._store(key, await self._read(key, thread_id, channel))
+            await self._learned.sync(key, await self._read(key, thread_id, channel), self.summary)
 
     async def _read(self, key: str, thread: discord.Thread | str | None, channel: Channel) -> Conversation | None:
         marked = await asyncio.to_thread(self._learned.solutions.marked, key)
@@ -130,16 +130,6 @@ class _Sync:
         audience = self._learned.rules.audience(place_of(thread, channel))
         tags = (list(thread._applied_tags), self._settings.solved_tags)
         return repr((thread.last_message_id, thread.message_count, thread.name, tags, audience))
-
-    async def _store(self, key: str, conversation: Conversation | None) -> None:
-        if conversation is None:
-            self.summary.removed += await asyncio.to_thread(self._learned.remove, [key])
-            return
-        outcome = await self._learned.keep(conversation)
-        if thread := await asyncio.to_thread(self._archive.store.threads.get, key):
-            self.summary.stored([thread], [outcome])
-        else:
-            self.summary.skipped[outcome.value] += 1
 
 
 async def _threads(channel: Channel, active: list[discord.Thread]) -> AsyncIterator[discord.Thread]:

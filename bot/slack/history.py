@@ -101,12 +101,6 @@ class _Sync:
             self.summary.outcomes[Outcome.UNCHANGED] += 1
             return
         conversation = await self._workspace.conversation(channel, question.ts)
-        if conversation is None:
-            self.summary.removed += await asyncio.to_thread(self._learned.remove, [key])
-            return
-        outcome = await self._learned.keep(conversation)
-        await asyncio.to_thread(solutions.note_synced, key, stamp)
-        if thread := await asyncio.to_thread(self._archive.store.threads.get, key):
-            self.summary.stored([thread], [outcome])
-        else:
-            self.summary.skipped[outcome.value] += 1
+        await self._learned.sync(key, conversation, self.summary)
+        if conversation is not None:
+            await asyncio.to_thread(solutions.note_synced, key, stamp)
