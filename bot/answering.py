@@ -1,6 +1,6 @@
 """The one answering service, under every front end."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import datetime
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ from bot.screening import Screen
 from index.question import Question, read_question
 from index.results import Answer, Caution, Match
 from index.search import find_matches, find_note
-from index.snapshot import Snapshot
+from index.snapshot import Audiences, Snapshot
 from index.verdict import decide
 from knowledge.sqlite import DamagedError
 from knowledge.starter import starter_threads
@@ -44,27 +44,28 @@ class Answerer:
             min_confidence=rules.caution, stale_before=rules.stale_before, marked_only=rules.marked_only
         )
 
-    def ask(self, text: str, audiences: Collection[str] | None = ()) -> Answer:
+    def ask(self, text: str, audiences: Audiences = ()) -> Answer:
         """Answers a paste or a question in plain words. Raises TooLargeError past 20 MB."""
         question = read_question(text, self.archive.encoder)
-        if self.archive.index().is_empty:
+        index = self.archive.index()
+        if index.is_empty:
             return decide(question, self._from_notes(lambda notes: find_matches(question, notes)), self.caution)
         try:
-            matches = self._matches(question, audiences)
+            matches = self._matches(question, index, audiences)
         except DamagedError:
             self.archive.rebuild()
-            matches = self._matches(question, audiences)
+            matches = self._matches(question, self.archive.index(), audiences)
         votes = self.archive.store.votes.tally(question.errors[0].signature) if question.errors else {}
         answer = decide(question, matches, self.caution, votes)
         if answer.verdict == "answer":
             return answer
         return replace(answer, note=self._from_notes(lambda notes: find_note(question, notes)))
 
-    def search(self, words: str, audiences: Collection[str] | None = ()) -> list[Match]:
+    def search(self, words: str, audiences: Audiences = ()) -> list[Match]:
         """The ten threads nearest to some words, solved or not."""
         return sorted(self.ask(words, audiences).matches, key=lambda match: -match.same_problem)
 
-    def titles(self, typed: str, audiences: Collection[str] | None = (), limit: int = 25) -> list[str]:
+    def titles(self, typed: str, audiences: Audiences = (), limit: int = 25) -> list[str]:
         """Titles that complete what has been typed so far."""
         index, spare = self.archive.index(), 4 * limit  # some are private, and some are namesakes
         if index.is_empty:
@@ -74,7 +75,7 @@ class Answerer:
             cards = [card for card in index.titled(typed, audiences, spare) if screen.shows(card)]
         return list(dict.fromkeys(card.title for card in cards))[:limit]
 
-    def lookup(self, key: str, audiences: Collection[str] | None = ()) -> Match | None:
+    def lookup(self, key: str, audiences: Audiences = ()) -> Match | None:
         """One thread as it stands now, with no confidence, for a button that was made earlier."""
         index = self.archive.index()
         if match := index.lookup(key, audiences):
@@ -95,8 +96,7 @@ class Answerer:
             indexed_at=index.written_at,
         )
 
-    def _matches(self, question: Question, audiences: Collection[str] | None) -> list[Match]:
-        index = self.archive.index()
+    def _matches(self, question: Question, index: Snapshot, audiences: Audiences) -> list[Match]:
         matches = find_matches(question, index, audiences)
         return list(filter(None, map(Screen(self.archive.store, index, audiences).passed, matches)))
 

@@ -42,8 +42,9 @@ def versions_in(text: str) -> dict[str, list[str]]:
     return versions
 
 
-def version_gap(asked: dict[str, list[str]], thread: dict[str, list[str]]) -> VersionGap | None:
-    for name, versions in asked.items():
-        if name in thread and set(versions).isdisjoint(thread[name]):
-            return VersionGap(name, versions[0], thread[name][0])
-    return None
+def version_gaps(asked: dict[str, list[str]], thread: dict[str, list[str]]) -> list[VersionGap]:
+    return [
+        VersionGap(name, versions[0], thread[name][0])
+        for name, versions in asked.items()
+        if name in thread and set(versions).isdisjoint(thread[name])
+    ]

@@ -20,10 +20,10 @@ from knowledge.threads import Thread
 class ScratchIndex:
     """For one thread. `vectors_from` is a home's index folder, whose embeddings are then reused."""
 
-    def __init__(self, encoder: Encoder, vectors_from: Path | None = None) -> None:
+    def __init__(self, encoder: Encoder, vectors_from: Path) -> None:
         self._encoder = encoder
-        shared = vectors_from / "threads" / VECTOR_CACHE_FILE if vectors_from else None
-        self._cache = VectorCache(shared if shared and shared.exists() else Path(":memory:"), encoder)
+        shared = vectors_from / "threads" / VECTOR_CACHE_FILE
+        self._cache = VectorCache(shared if shared.exists() else Path(":memory:"), encoder)
         self._parts = Parts.in_memory()
         self._numbers: dict[str, int] = {}
 

@@ -4,13 +4,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from index.candidates import gather, gather_notes
-from index.environment import version_gap
+from index.environment import version_gaps
 from index.features import measure
 from index.notes import note_fit
 from index.question import Question
 from index.results import Match
 from index.snapshot import Audiences, Snapshot
-from index.weighing import WITHOUT_THE_ERROR, held_under, reasons, shipped_weights, weigh
+from index.weighing import held_down, log_odds_of, reasons, shipped_weights, weigh
 
 _MATCHES = 10
 
@@ -25,8 +25,7 @@ def find_matches(question: Question, index: Snapshot, audiences: Audiences = ())
     fits = np.array([note_fit(question, card) for card in cards])
     if question.causes:
         # A built-in note knows nothing of this community, so only its own error makes it an answer.
-        builtin = np.array([card.kind == "builtin" for card in cards])
-        confidence = np.where(builtin, held_under(WITHOUT_THE_ERROR, confidence), confidence)
+        confidence = held_down(confidence, np.array([card.kind == "builtin" for card in cards]))
     matches = []
     for row in np.argsort(-np.maximum(confidence, fits), kind="stable")[:_MATCHES].tolist():
         by_rule = fits[row] > confidence[row]
@@ -36,8 +35,8 @@ def find_matches(question: Question, index: Snapshot, audiences: Audiences = ())
                 index.match(cards[row], audiences),
                 confidence=chance,
                 same_problem=max(float(same_problem[row]), chance),
-                version_gap=version_gap(question.versions, cards[row].versions),
-                reasons={"a note on this error": float(np.log(chance / (1 - chance)))}
+                version_gap=next(iter(version_gaps(question.versions, cards[row].versions)), None),
+                reasons={"a note on this error": log_odds_of(chance)}
                 if by_rule
                 else reasons(scale, features, row, chance),
             )

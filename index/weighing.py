@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from index.features import PARTS
 from index.features.table import Column, Features
+from knowledge.fixes.weighing import sigmoid
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 # However alike the rest of two logs is, a thread that does not show the error is at most worth a look.
-WITHOUT_THE_ERROR = 0.45
+_WITHOUT_THE_ERROR = 0.45
 _WHOLE_QUOTE = 0.99
 
 
@@ -47,15 +49,10 @@ def shipped_weights() -> Weights:
     return msgspec.json.decode(SHIPPED_WEIGHTS.read_bytes(), type=Weights)
 
 
-def sigmoid(log_odds: Column) -> Column:
-    chances: Column = 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
-    return chances
-
-
-def held_under(limit: float, chances: Column) -> Column:
-    """Keeps the order, and what is under half the limit as it is."""
-    half = limit / 2
-    return np.where(chances > half, half + half * np.tanh((chances - half) / half), chances)
+def held_down(chances: Column, where: NDArray[np.bool_]) -> Column:
+    """Bends those chances to stay under the limit. It keeps their order, and what is under half the limit as it is."""
+    half = _WITHOUT_THE_ERROR / 2
+    return np.where(where & (chances > half), half + half * np.tanh((chances - half) / half), chances)
 
 
 def weigh(scale: Scale, features: Features) -> Weighed:
@@ -67,8 +64,7 @@ def weigh(scale: Scale, features: Features) -> Weighed:
     # The best of thousands of threads looks better than it is. The best of a few needs no such correction.
     calibrated = np.interp(product, list(scale.calibration), list(scale.calibration.values()))
     confidence = calibrated + (product - calibrated) * features["small_archive"]
-    same = np.where(shown, same, held_under(WITHOUT_THE_ERROR, same))
-    confidence = np.where(shown, confidence, held_under(WITHOUT_THE_ERROR, confidence))
+    same, confidence = held_down(same, ~shown), held_down(confidence, ~shown)
     return Weighed(np.maximum(same, confidence), confidence)
 
 
@@ -82,11 +78,11 @@ def reasons(scale: Scale, features: Features, row: int, confidence: float) -> di
     parts["starting point"] += scale.same.bias
     same_log_odds = sum(parts.values())
     solves = sigmoid(scale.solves.log_odds(features))[row]
-    product = _log_odds(float(sigmoid(np.array(same_log_odds)) * solves))
+    product = log_odds_of(float(sigmoid(np.array(same_log_odds)) * solves))
     parts["solved"] = product - same_log_odds
-    parts["calibration"] = _log_odds(confidence) - product
+    parts["calibration"] = log_odds_of(confidence) - product
     return parts
 
 
-def _log_odds(chance: float) -> float:
+def log_odds_of(chance: float) -> float:
     return float(np.log(chance + 1e-15) - np.log1p(-chance + 1e-15))

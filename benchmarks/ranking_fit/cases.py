@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.fixes_fit.cases import LABELS
 from bot.archive import Archive
 from index.card_table import CardTable
 from index.cards import Card
@@ -19,7 +20,6 @@ from index.terms import term_ids
 from index.writing import Parts
 from knowledge.errors import read_errors
 
-LABELS = Path(__file__).parent.parent / "labels"
 _LINKED_CASES = 200
 
 

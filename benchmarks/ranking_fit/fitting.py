@@ -8,7 +8,8 @@ from scipy import optimize
 
 from benchmarks.ranking_fit.measuring import Measured
 from index.features import PARTS
-from index.weighing import Logistic, Scale, Weights, sigmoid, weigh
+from index.weighing import Logistic, Scale, Weights, weigh
+from knowledge.fixes.weighing import sigmoid
 
 SOLVES = PARTS["solved"]
 ONLY_FOR_PLAIN_WORDS = ("title_rank", *PARTS["links"])

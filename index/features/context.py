@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from index.cards import Card
+from index.environment import version_gaps
 from index.features.table import Features, columns
 from index.question import Question
 from index.snapshot import Snapshot
@@ -16,16 +17,12 @@ _OTHER_RELEASE_DAYS = 180
 
 
 def _row(question: Question, card: Card, index: Snapshot) -> dict[str, float]:
-    other_versions = sum(
-        name in card.versions and set(versions).isdisjoint(card.versions[name])
-        for name, versions in question.versions.items()
-    )
     days = abs((question.day - card.created_at.date()).days) if question.day and card.created_at else 0
     solved = min(0.98, max(0.02, card.solved))
     return {
         "other_platform": bool(question.platforms and card.platforms)
         and set(question.platforms).isdisjoint(card.platforms),
-        "other_version": math.log1p(other_versions),
+        "other_version": math.log1p(len(version_gaps(question.versions, card.versions))),
         "other_days": math.log1p(days / _OTHER_RELEASE_DAYS),
         "linked_to": math.log1p(index.keywords.frequency("links", card.key)),
         "solved": math.log(solved / (1 - solved)),
