@@ -1,14 +1,13 @@
 """Small runs of the two fault benchmarks: real processes, real kills, and writes that really fail."""
 
-import io
 import json
 import os
-import tarfile
 
 import pytest
 
 from benchmarks import sync_resume
 from tests.fakes.discourse import STAFF, FakeDiscourse
+from tests.knowledge.sources.reading import tarred
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits on file size")
 
@@ -17,11 +16,8 @@ def test_a_sync_that_is_killed_half_way_ends_as_the_import_does(tmp_path):
     forum = FakeDiscourse()
     forum.add_many(150, accepted=2, category=STAFF)  # On a real forum that number is just another category.
     forum.add("A long one", *(f"Post {place}." for place in range(45)), accepted=43)
-    with tarfile.open(tmp_path / "topics.tar", "w") as packed:
-        for number in forum.topics:
-            content, member = json.dumps(forum.saved(number)).encode(), tarfile.TarInfo(f"{number}.json")
-            member.size = len(content)
-            packed.addfile(member, io.BytesIO(content))
+    topics = {f"{number}.json": json.dumps(forum.saved(number)).encode() for number in forum.topics}
+    (tmp_path / "topics.tar").write_bytes(tarred(topics))
     result = sync_resume.measure(tmp_path / "topics.tar", tmp_path)
     assert 0 < result.stored_when_killed < result.synced == result.imported == result.fixes == 151
     assert (result.different_threads, result.different_fixes) == (0, 0)

@@ -11,8 +11,8 @@ MESSAGE_CONTENT = 1 << 15
 
 
 class Session:
-    def __init__(self, shard, intents):
-        self.id, self.shard, self.intents = secrets.token_hex(8), shard, intents
+    def __init__(self, intents):
+        self.id, self.intents = secrets.token_hex(8), intents
         self.events, self.socket, self.transport, self.confirmed = [], None, None, 0
 
     async def send(self, frame):
@@ -88,7 +88,7 @@ class Gateway:
     async def _identify(self, socket, transport, data):
         self.identifies += 1
         world, shard = self.world, data.get("shard", [0, 1])
-        session = self.sessions[shard[0]] = Session(shard[0], data["intents"])
+        session = self.sessions[shard[0]] = Session(data["intents"])
         session.socket, session.transport = socket, transport
         guilds = [guild for guild in world.guilds if self.session_for(guild) is session]
         ready = {

@@ -1,6 +1,8 @@
 """Reading files as `seenit import` does, and small files of every format, made up for these tests."""
 
+import io
 import json
+import tarfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +43,16 @@ def accepted(thread):
 
 def sample_json(name):
     return json.loads((SAMPLES / name).read_text(encoding="utf-8"))
+
+
+def tarred(members):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
 
 
 def record(number, *posts, **fields):

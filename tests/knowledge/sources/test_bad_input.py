@@ -11,7 +11,7 @@ from knowledge.sources import json_stream
 from knowledge.sources.limits import MAX_MAIL_LINES, MAX_TEXT_SIZE, MEGABYTE
 from knowledge.sources.model import ReadOptions
 from knowledge.sources.reading import read_path, size_on_disk
-from tests.knowledge.sources.reading import SAMPLES, mail, read, record
+from tests.knowledge.sources.reading import SAMPLES, mail, read, record, tarred
 
 MANY = "".join(record(number, f"Text {number * 7919 % 1009}. " * 50) for number in range(600)).encode()
 
@@ -21,16 +21,6 @@ def zipped(members):
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
-    return packed.getvalue()
-
-
-def tarred(members):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w") as archive:
-        for name, content in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
     return packed.getvalue()
 
 

@@ -7,15 +7,12 @@ from knowledge.store.sources import Sources
 from knowledge.store.threads import Outcome
 from tests.fakes.github import TOKEN, FakeGitHub
 from tests.fakes.sites import reply
+from tests.knowledge.sources.reading import bodies
 
 
 @pytest.fixture
 def token(monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
-
-
-def bodies(thread):
-    return [post.body for post in thread.posts]
 
 
 def test_issues_come_with_all_comments_and_their_closing_reason_and_no_pull_requests(github, sync, caplog):
