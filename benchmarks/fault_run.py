@@ -34,14 +34,14 @@ from benchmarks.fault_serving import kill_while_serving, made_up_error
 from bot.cli.main import cli
 from bot.core.answering import Answerer
 from bot.core.archive import Archive
-from bot.core.backups import back_up
 from bot.core.home import Home
+from bot.maintenance.backups import back_up
 from bot.settings import Settings
 from index.encoders import load_encoder
-from knowledge.addresses import address_key
 from knowledge.problems import SeenitError
 from knowledge.sources.files.jsonl import to_record
 from knowledge.store import Store
+from knowledge.text.addresses import address_key
 from tests.fakes.discourse import FakeDiscourse
 from tests.samples import make_thread
 

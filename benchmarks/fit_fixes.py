@@ -15,7 +15,7 @@ from benchmarks.fixes_fit.cases import COMMUNITIES, Case, load
 from benchmarks.fixes_fit.fitting import fit, folds
 from benchmarks.fixes_fit.scoring import Outcome, outcome_of, print_calibration, print_figures
 from benchmarks.left_out import save_weights
-from knowledge.fixes.weighing import SHIPPED_WEIGHTS, FixModel, Weights
+from knowledge.fixes.conversation.weighing import SHIPPED_WEIGHTS, ConversationModel, ConversationWeights
 
 FOLDS = 5
 
@@ -28,7 +28,7 @@ def by_community(cases: list[Case], communities: Iterable[str], work: Path | Non
         weights = fit_without(community if community in COMMUNITIES else None)
         if work:
             save_weights(encoded(weights), "fixes.json", community, work)
-        model = FixModel(weights)
+        model = ConversationModel(weights)
         outcomes += [outcome_of(case, model) for case in cases if case.community == community]
     return outcomes
 
@@ -36,7 +36,7 @@ def by_community(cases: list[Case], communities: Iterable[str], work: Path | Non
 def by_folds(cases: list[Case]) -> list[Outcome]:
     outcomes = []
     for train, test in folds(cases, FOLDS):
-        model = FixModel(fit(train))
+        model = ConversationModel(fit(train))
         outcomes += [outcome_of(case, model) for case in test]
     return outcomes
 
@@ -62,7 +62,7 @@ def report(left_out: list[Outcome], folded: list[Outcome]) -> None:
     print_calibration([outcome for outcome in left_out if outcome.case.is_fair_sample])
 
 
-def encoded(weights: Weights) -> bytes:
+def encoded(weights: ConversationWeights) -> bytes:
     return msgspec.json.encode(weights) + b"\n"
 
 

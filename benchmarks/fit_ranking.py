@@ -26,10 +26,10 @@ from benchmarks.ranking_fit.scoring import (
 )
 from benchmarks.tables import print_table
 from index.ranking.ranker import Ranker
-from index.ranking.weights import SHIPPED_WEIGHTS, Weights
 from index.results import Caution
 from index.storage.snapshot import Snapshot
 from index.storage.view import View
+from index.weights import SHIPPED_WEIGHTS, Weights
 
 CAUTIONS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.9)
 

@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.data import LABELS, archives, rows
-from bot.chat.phrases import prose_of, read_follow_up
+from bot.chat.talking.phrases import prose_of, read_follow_up
 from knowledge.errors import read_errors
 from knowledge.sources.files.reading import read_paths
 from knowledge.sources.model import ReadOptions

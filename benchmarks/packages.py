@@ -12,10 +12,10 @@ import click
 from benchmarks.data import rows
 from benchmarks.score import states
 from benchmarks.tables import print_table
-from knowledge import builtin, packages
 from knowledge.errors import read_errors
-from knowledge.packages.table import look_up
-from knowledge.setups import read_setup
+from knowledge.notes import builtin, packages
+from knowledge.notes.packages.table import look_up
+from knowledge.questions.setups import read_setup
 
 
 @click.command(help=__doc__)

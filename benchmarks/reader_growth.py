@@ -16,7 +16,7 @@ from typing import NamedTuple
 import click
 
 from knowledge.errors import clean_text, prose_of, read_errors
-from knowledge.secrets import mask_secrets
+from knowledge.text.secrets import mask_secrets
 
 SAMPLES = Path(__file__).parents[1] / "tests/knowledge/errors/samples"
 FUNCTIONS = (read_errors, clean_text, prose_of, mask_secrets)

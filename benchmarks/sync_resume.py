@@ -23,8 +23,8 @@ from aiohttp import web
 
 from bot.core.archive import Archive
 from bot.core.home import Home
-from bot.core.import_summary import ImportSummary
-from bot.core.importing import store_all
+from bot.maintenance.import_summary import ImportSummary
+from bot.maintenance.importing import store_all
 from bot.settings import Settings
 from bot.sync.running import add_sources, sync_source
 from knowledge.fixes import resolve

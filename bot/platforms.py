@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from bot.core.archive import Archive
-from bot.core.checks import Finding, failed, ok
-from bot.core.import_summary import ImportSummary
 from bot.discord.token import TOKEN_VARIABLE, token_from_environment
+from bot.maintenance.checks import CheckResult, failed, ok
+from bot.maintenance.import_summary import ImportSummary
 from bot.settings import Settings
 from bot.settings.chat import PlatformSettings
 from bot.slack.tokens import SlackTokens
@@ -42,12 +42,12 @@ class ChatPlatform(ABC, Generic[Tokens]):
     def runner(self, dispatcher: "Dispatcher", settings: Settings, tokens: Tokens) -> "Component": ...
 
     @abstractmethod
-    async def _check(self, settings: Settings, tokens: Tokens) -> list[Finding]: ...
+    async def _check(self, settings: Settings, tokens: Tokens) -> list[CheckResult]: ...
 
     @abstractmethod
     async def _sync(self, archive: Archive, tokens: Tokens, *, full: bool) -> ImportSummary: ...
 
-    async def check(self, settings: Settings) -> list[Finding]:
+    async def check(self, settings: Settings) -> list[CheckResult]:
         """For `seenit doctor`. Raises SeenitError."""
         if tokens := self.tokens():
             return await self._check(settings, tokens)
@@ -88,7 +88,7 @@ class _Discord(ChatPlatform[str]):
 
         return DiscordRunner(dispatcher, settings, tokens)
 
-    async def _check(self, settings: Settings, tokens: str) -> list[Finding]:
+    async def _check(self, settings: Settings, tokens: str) -> list[CheckResult]:
         from bot.discord.checks import check_discord
 
         return await check_discord(settings.discord, tokens)
@@ -116,7 +116,7 @@ class _Slack(ChatPlatform[SlackTokens]):
 
         return SlackRunner(dispatcher, settings, tokens)
 
-    async def _check(self, settings: Settings, tokens: SlackTokens) -> list[Finding]:
+    async def _check(self, settings: Settings, tokens: SlackTokens) -> list[CheckResult]:
         from bot.slack.checks import check_slack
 
         return await check_slack(settings.slack, tokens)

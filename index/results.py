@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from index.defaults import DEFAULT_MIN_CONFIDENCE
-from index.extract.log_facts import VersionGap
 from knowledge.errors import FoundError
 from knowledge.fixes import Fix, FollowUp
+from knowledge.questions.log_facts import VersionGap
 from knowledge.threads import ThreadKind
 
 Verdict = Literal["answer", "maybe", "none"]

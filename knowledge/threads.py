@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from knowledge.addresses import address_key
-from knowledge.decoding import well_formed
+from knowledge.text.addresses import address_key
+from knowledge.text.decoding import well_formed
 
 # "title": only the title is known, so it is never offered as a fix.
 # "note": written by a maintainer. "builtin": one of seenit's own notes.

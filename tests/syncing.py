@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import pytest
 
 from bot.core.archive import Archive
-from bot.core.import_summary import ImportSummary
+from bot.maintenance.import_summary import ImportSummary
 from bot.settings import load_settings
 from bot.sync.running import add_sources, sync_source
-from knowledge.addresses import address_key
 from knowledge.sources.live import client
+from knowledge.text.addresses import address_key
 from tests.fakes.discourse import FakeDiscourse
 from tests.fakes.github import FakeGitHub
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.data import LABELS, archives, read_threads, rows
-from knowledge.fixes.conversation import Conversation, read_conversation
-from knowledge.fixes.features import Table, feature_table
+from knowledge.fixes.conversation.features import Table, feature_table
+from knowledge.fixes.conversation.reading import Conversation, read_conversation
 from knowledge.threads import Thread
 
 COMMUNITIES = ("monero", "slicer", "urho3d")

@@ -11,9 +11,16 @@ from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.fixes_fit.cases import Case
-from knowledge.fixes.features import FEATURES
-from knowledge.fixes.weighing import FixModel, Role, Weights, holds_inputs, solved_inputs, word_sources
-from knowledge.trees import StoredForest
+from knowledge.fixes.conversation.features import FEATURES
+from knowledge.fixes.conversation.trees import StoredForest
+from knowledge.fixes.conversation.weighing import (
+    ConversationModel,
+    ConversationWeights,
+    Role,
+    holds_inputs,
+    solved_inputs,
+    word_sources,
+)
 
 DEPTH, ROUNDS, LEARNING_RATE = 4, 130, 0.14
 FEATURE_PENALTY, WORD_PENALTY = 35.0, 0.3
@@ -50,11 +57,11 @@ class Choices:
         return losses.sum(), gradient, np.maximum(chosen * (1 - chosen), 1e-3)
 
 
-def fit(cases: Sequence[Case]) -> Weights:
+def fit(cases: Sequence[Case]) -> ConversationWeights:
     """The probabilities are fitted on the strengths of threads that the model had not seen."""
     unseen = []
     for train, test in folds(cases, CALIBRATION_FOLDS):
-        model = FixModel(fit_strengths(train))
+        model = ConversationModel(fit_strengths(train))
         unseen += [(case, model.strengths(case.conversation, case.table)) for case in test if case.is_fair_sample]
     solved = LogisticRegression(fit_intercept=False).fit(
         [solved_inputs(strengths) for _, strengths in unseen], [bool(case.posts) for case, _ in unseen]
@@ -80,7 +87,7 @@ def folds(cases: Sequence[Case], count: int) -> list[tuple[list[Case], list[Case
     ]
 
 
-def fit_strengths(cases: Sequence[Case]) -> Weights:
+def fit_strengths(cases: Sequence[Case]) -> ConversationWeights:
     """Weights that give strengths, and no probabilities yet."""
     choices, vocabulary = Choices(cases), _vocabulary(cases)
     linear, by_word = _fit_linear(choices, _word_table(cases, vocabulary))
@@ -89,7 +96,7 @@ def fit_strengths(cases: Sequence[Case]) -> Weights:
         for role, row in zip(ROLES, (LINEAR_SHARE * by_word).reshape(len(ROLES), -1).tolist(), strict=True)
     }
     forest = _fit_forest(choices, 1 - LINEAR_SHARE)
-    return Weights(
+    return ConversationWeights(
         features=list(FEATURES), linear=_short(LINEAR_SHARE * linear), words=words, forest=forest, solved=[], holds=[]
     )
 

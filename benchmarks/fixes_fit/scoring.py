@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.fixes_fit.cases import Case
+from knowledge.fixes.conversation.weighing import ConversationModel
 from knowledge.fixes.resolving import MIN_SOLVED, infer, resolve
-from knowledge.fixes.weighing import FixModel
 
 CUT_OFFS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 BANDS = (0.0, 0.3, 0.5, 0.7, 0.9, 1.01)
@@ -23,7 +23,7 @@ class Outcome:
     given_post: int | None  # what `resolve` gives
 
 
-def outcome_of(case: Case, model: FixModel) -> Outcome:
+def outcome_of(case: Case, model: ConversationModel) -> Outcome:
     solved, chances, best = infer(case.conversation, model)
     fix = resolve(case.unmarked_thread, model).fix
     return Outcome(case, solved, case.conversation.posts[best].number, chances[best], fix and fix.post_number)

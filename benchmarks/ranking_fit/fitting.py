@@ -9,7 +9,7 @@ from benchmarks.ranking_fit.fix_fitting import fit_fixes, labelled
 from benchmarks.ranking_fit.measuring import Measured
 from benchmarks.ranking_fit.thread_fitting import fit_threads
 from index.ranking.ranker import Ranker
-from index.ranking.weights import Weights, load_weights
+from index.weights import Weights, load_weights
 
 
 def fit(questions: Sequence[Measured]) -> Weights:

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from benchmarks.ranking_fit.logistic import fit_logistic, stacked
 from benchmarks.ranking_fit.measuring import Measured
-from index.extract.actions import REMEDIES
-from index.ranking.fix_features import with_thread_scores
-from index.ranking.fix_scoring import LEAST_LOG_ODDS, alone, company_features
-from index.ranking.weights import FixModel, Logistic
+from index.ranking.features import with_thread_scores
+from index.ranking.scoring import LEAST_LOG_ODDS, alone, company_features
+from index.weights import FixModel, Logistic
+from knowledge.fixes.actions import REMEDIES
 
 AGAINST = {
     *("fails", "me_too", "nudge", "asks_details", "unsure", "later", "promises", "sends_away", "duplicate", "?"),

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from scipy import optimize
 
-from index.ranking.features.table import Features
-from index.ranking.weights import Logistic
-from knowledge.fixes.weighing import sigmoid
+from index.retrieval.features.table import Features
+from index.weights import Logistic
+from knowledge.fixes.conversation.weighing import sigmoid
 
 
 def stacked(tables: Sequence[Features], names: Sequence[str]) -> Features:

@@ -15,11 +15,11 @@ from benchmarks.score import states
 from bot.core.archive import Archive
 from bot.settings import Settings
 from index.extract.question import Question, read_question
-from index.ranking.fix_candidates import FixCandidate, QuotedCandidate
-from index.ranking.fix_scoring import FixTable
+from index.ranking.candidates import FixCandidate, QuotedCandidate
 from index.ranking.ranker import Ranker, Threads
-from index.ranking.weights import load_weights
+from index.ranking.scoring import FixTable
 from index.storage.view import View
+from index.weights import load_weights
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.ranking_fit.measuring import Measured
-from index.ranking.fix_candidates import BuiltinCandidate
+from index.ranking.candidates import BuiltinCandidate
 from index.ranking.ranker import Ranker
 from index.results import Answer, Caution
 from index.storage.view import View

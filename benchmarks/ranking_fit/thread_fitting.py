@@ -8,9 +8,9 @@ from scipy import optimize
 
 from benchmarks.ranking_fit.logistic import fit_logistic, stacked
 from benchmarks.ranking_fit.measuring import Measured
-from index.ranking.features import PARTS
-from index.ranking.thread_scoring import link_features, score_threads
-from index.ranking.weights import Logistic, ThreadModel
+from index.retrieval.features import PARTS
+from index.retrieval.thread_scoring import link_features, score_threads
+from index.weights import Logistic, ThreadModel
 
 SOLVES = PARTS["solved"]
 FOR_ERRORS = tuple(

@@ -11,7 +11,7 @@ from benchmarks.served import served
 from benchmarks.speed_run.processes import SEENIT, run
 from bot.core.archive import Archive
 from bot.core.home import Home
-from bot.core.importing import store_all
+from bot.maintenance.importing import store_all
 from bot.settings import Settings
 from index.encoders import Encoder
 from knowledge.sources.files.reading import read_paths

@@ -14,7 +14,7 @@ from benchmarks.speed_run.processes import SEENIT, Run, run
 from benchmarks.speed_run.warm import WARM_UP
 from bot.core.archive import Archive
 from bot.core.home import Home
-from bot.reports.saved_replay import load_replay
+from bot.replay.saved_replay import load_replay
 from bot.settings import Settings
 
 MODEL_CODE = ("onnxruntime", "torch", "faiss", "tokenizers")

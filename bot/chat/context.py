@@ -1,8 +1,8 @@
 """What every part of the chat policy works with."""
 
 from bot.chat.clock import Clock
+from bot.chat.questions.workload import Workload
 from bot.chat.rules import Rules
-from bot.chat.workload import Workload
 from bot.core.answering import Answerer
 
 

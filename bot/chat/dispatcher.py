@@ -9,20 +9,20 @@ from contextlib import nullcontext, suppress
 from msgspec.structs import replace
 
 from bot.chat import notices
-from bot.chat.asking import Asking
-from bot.chat.buttons import Buttons
-from bot.chat.catching_up import CatchingUp
 from bot.chat.clock import Clock
 from bot.chat.context import Context
-from bot.chat.expiring import keep_expiring
-from bot.chat.follow_ups import FollowUps
-from bot.chat.learning import Learning
-from bot.chat.listening import Listening
-from bot.chat.marking import Marking
+from bot.chat.delivery.expiring import keep_expiring
+from bot.chat.delivery.replying import Replying
+from bot.chat.learning.conversations import Learning
+from bot.chat.learning.marking import Marking
+from bot.chat.learning.privacy import Privacy, PrivateChannel
 from bot.chat.model import Decision, Message, Person, Place, Platform, PlatformError, Responder, Response
-from bot.chat.privacy import Privacy, PrivateChannel
-from bot.chat.replying import Replying
-from bot.chat.workload import QueueFullError
+from bot.chat.questions.asking import Asking
+from bot.chat.questions.catching_up import CatchingUp
+from bot.chat.questions.listening import Listening
+from bot.chat.questions.workload import QueueFullError
+from bot.chat.talking.buttons import Buttons
+from bot.chat.talking.follow_ups import FollowUps
 from bot.core.answering import Answerer
 from bot.core.decision_log import log_decision
 from knowledge.problems import SeenitError, TooLargeError

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from bot.inputs import is_picture
 from bot.replies import Reply
-from knowledge.addresses import address_key
 from knowledge.problems import SeenitError
 from knowledge.store.chat.people import person_digest
+from knowledge.text.addresses import address_key
 
 Platform = Literal["discord", "slack"]
 
@@ -115,7 +115,7 @@ class ChatPost(Struct, frozen=True, kw_only=True):
     bot: bool = False
 
 
-class Conversation(Struct, frozen=True, kw_only=True):
+class ChatConversation(Struct, frozen=True, kw_only=True):
     place: Place
     url: str  # the same whichever message it was reached from
     posts: tuple[ChatPost, ...]  # the question first
@@ -175,5 +175,5 @@ class Responder(Protocol):
     async def take_down(self) -> None:
         """Removes the message whose button was pressed."""
 
-    async def conversation(self, message_id: str, thread: str | None) -> Conversation | None:
+    async def conversation(self, message_id: str, thread: str | None) -> ChatConversation | None:
         """The whole thread around a message, as it stands now. None when it is gone."""

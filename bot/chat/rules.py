@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from bot.chat.model import Person, Place, Platform
 from bot.settings import Settings
 from bot.settings.chat import PlatformSettings
-from knowledge.addresses import address_key
+from knowledge.text.addresses import address_key
 from knowledge.viewer import Viewer
 
 log = logging.getLogger(__name__)

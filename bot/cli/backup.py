@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bot.cli.home_folder import find_home
-from bot.core.backups import back_up, dated_name
+from bot.maintenance.backups import back_up, dated_name
 
 
 @click.command("backup")

@@ -7,7 +7,7 @@ import click
 from bot.cli.doctor_checks import check_everything
 from bot.cli.home_folder import find_home
 from bot.cli.terminal import plain, print_json, progress_bar
-from bot.core.checks import Finding
+from bot.maintenance.checks import CheckResult
 from knowledge.problems import SeenitError
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
@@ -31,16 +31,16 @@ def command(as_json: bool) -> None:
         raise SystemExit(1)
 
 
-def _findings() -> Iterator[Finding]:
+def _findings() -> Iterator[CheckResult]:
     try:
         home = find_home()
     except SeenitError as problem:
-        yield Finding("Home", "failed", str(problem))
+        yield CheckResult("Home", "failed", str(problem))
     else:
         yield from check_everything(home, progress_bar)
 
 
-def _show(finding: Finding) -> None:
+def _show(finding: CheckResult) -> None:
     level = click.style(f"{finding.level:<9}", _COLOURS[finding.level])
     lines = f"{finding.subject}: {finding.detail}\n{finding.remedy or ''}".strip().split("\n")
     click.echo(level + plain(f"\n{'':9}".join(lines)))

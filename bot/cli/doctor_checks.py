@@ -11,23 +11,23 @@ from typing import Any
 from bot.cli.system_errors import cause_and_remedy
 from bot.core.answering import Answerer
 from bot.core.archive import Archive
-from bot.core.checks import Finding, failed, ok, warning
 from bot.core.home import Home
 from bot.inputs import screenshots
+from bot.maintenance.checks import CheckResult, failed, ok, warning
 from bot.platforms import PLATFORMS, ChatPlatform
 from bot.settings import Settings, load_settings
 from bot.web.tokens import Tokens
 from index.progress import Progress
-from knowledge.addresses import is_loopback
 from knowledge.problems import SeenitError
+from knowledge.text.addresses import is_loopback
 
 _HIGHEST_PORT = 65535
 _PROBE = "main.c:1:10: fatal error: probe.h: No such file or directory"
 
-Check = Callable[[], Iterator[Finding]]
+Check = Callable[[], Iterator[CheckResult]]
 
 
-def check_everything(home: Home, progress: Progress) -> Iterator[Finding]:
+def check_everything(home: Home, progress: Progress) -> Iterator[CheckResult]:
     try:
         settings = load_settings(home.settings_file)
     except (SeenitError, OSError) as problem:
@@ -48,20 +48,20 @@ def check_everything(home: Home, progress: Progress) -> Iterator[Finding]:
         yield warning("New topics", "whoever gets no fix is not shown where to ask", remedy)
 
 
-def _failure(subject: str, problem: SeenitError | OSError) -> Finding:
+def _failure(subject: str, problem: SeenitError | OSError) -> CheckResult:
     if isinstance(problem, SeenitError):  # its text holds the remedy
-        return Finding(subject, "failed", str(problem))
+        return CheckResult(subject, "failed", str(problem))
     return failed(subject, *cause_and_remedy(problem))
 
 
-def _attempt(subject: str, check: Check) -> Iterator[Finding]:
+def _attempt(subject: str, check: Check) -> Iterator[CheckResult]:
     try:
         yield from check()
     except (SeenitError, OSError) as problem:
         yield _failure(subject, problem)
 
 
-def _archive(home: Home, settings: Settings, progress: Progress) -> Iterator[Finding]:
+def _archive(home: Home, settings: Settings, progress: Progress) -> Iterator[CheckResult]:
     with Archive(home, settings, progress) as archive:
         tempfile.TemporaryFile(dir=home.path).close()
         yield _store(archive)
@@ -72,7 +72,7 @@ def _archive(home: Home, settings: Settings, progress: Progress) -> Iterator[Fin
             yield from _attempt("Index", partial(_index, archive))
 
 
-def _store(archive: Archive) -> Finding:
+def _store(archive: Archive) -> CheckResult:
     database = archive.store.database
     if database.value("PRAGMA quick_check(1)") != "ok":
         return failed("Store", f"{database.path} is damaged", database.remedy_for_damage)
@@ -82,7 +82,7 @@ def _store(archive: Archive) -> Finding:
     return warning("Store", "no threads, so only the built-in notes answer", remedy)
 
 
-def _sources(archive: Archive) -> Iterator[Finding]:
+def _sources(archive: Archive) -> Iterator[CheckResult]:
     for source in archive.store.sources.all():
         if source.problem or not source.synced_at:
             yield warning(source.url, source.problem or "its first sync has not finished", "Run `seenit sync`.")
@@ -90,12 +90,12 @@ def _sources(archive: Archive) -> Iterator[Finding]:
             yield ok(source.url, f"synced {source.synced_at:%Y-%m-%d %H:%M} UTC")
 
 
-def _model(archive: Archive) -> Iterator[Finding]:
+def _model(archive: Archive) -> Iterator[CheckResult]:
     vectors = archive.encoder.encode([_PROBE])
     yield ok("Model", f"{archive.settings.model.name}, {vectors.shape[1]} dimensions")
 
 
-def _index(archive: Archive) -> Iterator[Finding]:
+def _index(archive: Archive) -> Iterator[CheckResult]:
     """Like every command, this builds a missing or damaged index again."""
     answerer = Answerer(archive)
     is_current = archive.indexer.catch_up()
@@ -109,7 +109,7 @@ def _index(archive: Archive) -> Iterator[Finding]:
         yield warning("Index", f"{status.waiting:,} changes wait", "Let the import, sync or rebuild under way finish.")
 
 
-def _web(home: Home, settings: Settings) -> Iterator[Finding]:
+def _web(home: Home, settings: Settings) -> Iterator[CheckResult]:
     if settings.web.enabled:
         host = os.environ.get("SEENIT_WEB_HOST") or settings.web.host
         port = os.environ.get("SEENIT_WEB_PORT") or settings.web.port
@@ -119,7 +119,7 @@ def _web(home: Home, settings: Settings) -> Iterator[Finding]:
         yield ok("Web", f"listens on {host}:{port} while serving")
 
 
-def _screenshots(settings: Settings) -> Finding:
+def _screenshots(settings: Settings) -> CheckResult:
     if not settings.inputs.screenshots:
         return ok("Screenshots", "off in the settings")
     if screenshots.is_installed():
@@ -127,5 +127,5 @@ def _screenshots(settings: Settings) -> Finding:
     return warning("Screenshots", "not read, since the extra `ocr` is missing", screenshots.HOW_TO_INSTALL)
 
 
-def _platform(platform: ChatPlatform[Any], settings: Settings) -> Iterator[Finding]:
+def _platform(platform: ChatPlatform[Any], settings: Settings) -> Iterator[CheckResult]:
     yield from asyncio.run(platform.check(settings))

@@ -4,11 +4,11 @@ import click
 
 from bot.cli.opening import open_archive
 from bot.cli.terminal import print_json
-from bot.core.answer_json import fix_json
-from knowledge.addresses import address_key
+from bot.replies.answer_json import fix_json
 from knowledge.fixes import Fix, follow
 from knowledge.sources.files.jsonl import to_record
 from knowledge.sources.github_changes import to_rest_record
+from knowledge.text.addresses import address_key
 from knowledge.viewer import PUBLIC
 
 

@@ -5,10 +5,10 @@ import click
 from bot.cli.opening import open_archive
 from bot.cli.terminal import plain
 from bot.core.archive import Archive
-from bot.core.forgetting import forget_author, forget_thread
-from knowledge.addresses import is_web_address
-from knowledge.decoding import well_formed
+from bot.maintenance.forgetting import forget_author, forget_thread
 from knowledge.problems import BusyError
+from knowledge.text.addresses import is_web_address
+from knowledge.text.decoding import well_formed
 
 
 @click.command("forget")

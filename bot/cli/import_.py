@@ -7,11 +7,11 @@ import click
 
 from bot.cli.opening import open_archive
 from bot.cli.terminal import plain, print_json, print_skipped, progress_bar
-from bot.core.importing import store_all
-from knowledge.addresses import is_web_address
-from knowledge.decoding import well_formed
+from bot.maintenance.importing import store_all
 from knowledge.sources.files.reading import read_paths, size_on_disk
 from knowledge.sources.model import ReadOptions
+from knowledge.text.addresses import is_web_address
+from knowledge.text.decoding import well_formed
 
 
 @click.command("import")

@@ -9,7 +9,7 @@ from bot.core.home import Home
 from bot.discord.token import application_id_of, token_from_environment
 from bot.settings.template import settings_template
 from bot.slack.manifest import creation_link, manifest
-from knowledge.addresses import is_web_address
+from knowledge.text.addresses import is_web_address
 
 
 def _application_id(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:

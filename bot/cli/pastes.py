@@ -18,9 +18,9 @@ from bot.inputs import Inputs, has_more_to_read
 from bot.inputs.files import holds_picture, logs_in
 from bot.inputs.model import OversizeError, UnreadError
 from bot.inputs.reading import MAY_BE_MISREAD
-from knowledge.decoding import open_text, well_formed
 from knowledge.errors import MAX_PASTE_BYTES
 from knowledge.problems import SeenitError, TooLargeError
+from knowledge.text.decoding import open_text, well_formed
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
@@ -67,12 +67,12 @@ def _open(file: Path | None) -> IO[bytes]:
     return click.open_file(str(file or "-"), "rb")
 
 
-class Paste(NamedTuple):
+class GivenPaste(NamedTuple):
     text: str
     misread: bool = False  # it comes from a screenshot
 
 
-def read_paste(text: str | None, file: Path | None) -> Paste:
+def read_paste(text: str | None, file: Path | None) -> GivenPaste:
     if text is not None and text != "-":
         if os.path.isfile(text) or _FILE_NAME.fullmatch(text):  # noqa: PTH113 (Path raises for a long text)
             print_problem(f"Taking {text} as the text itself. To read that file, put --file before it.")
@@ -93,21 +93,21 @@ def read_paste(text: str | None, file: Path | None) -> Paste:
     if not paste.strip():
         print_problem("The input is empty. Build tools write errors to standard error, so capture it too, with 2>&1.")
     # A log is full of addresses that its writer never meant as the question.
-    return Paste(paste) if "\n" in paste.strip() else _with_links(paste)
+    return GivenPaste(paste) if "\n" in paste.strip() else _with_links(paste)
 
 
-def _from_screenshot(content: bytes) -> Paste:
+def _from_screenshot(content: bytes) -> GivenPaste:
     from bot.inputs.screenshots import read_screenshot
     from bot.settings import load_settings
 
     text = read_screenshot(content, load_settings(Home.from_environment().settings_file).inputs.max_megapixels)
     print_problem(MAY_BE_MISREAD if text.strip() else "No text was found in the picture.")
-    return Paste(text, misread=True)
+    return GivenPaste(text, misread=True)
 
 
-def _with_links(text: str) -> Paste:
+def _with_links(text: str) -> GivenPaste:
     if not has_more_to_read(text):
-        return Paste(text)
+        return GivenPaste(text)
     from bot.settings import load_settings
     from knowledge.store import Store
     from knowledge.store.sources import Source
@@ -124,7 +124,7 @@ def _with_links(text: str) -> Paste:
     reading = asyncio.run(inputs.read(text, max_mb=MAX_PASTE_BYTES >> 20))
     for remark in reading.remarks:
         print_problem(remark)
-    return Paste(reading.text)
+    return GivenPaste(reading.text)
 
 
 def _batch_lines(file: Path) -> Iterator[tuple[int, str]]:

@@ -12,9 +12,11 @@ from bot.cli.opening import open_archive
 from bot.cli.tables import LONGEST_CELL, print_table
 from bot.cli.terminal import print_json
 from bot.core.archive import Archive
+from bot.replay.caution import band_of
+from bot.replay.review import Case, Review, Summary
+from bot.replay.saved_replay import load_replay
 from bot.replies.labels import is_accepted
 from bot.replies.model import one_line
-from bot.reports.caution import band_of
 from bot.reports.formatting import (
     CAUTION_IN_WORDS,
     chat_judgements_in_words,
@@ -27,8 +29,6 @@ from bot.reports.formatting import (
 )
 from bot.reports.json_form import replay_json
 from bot.reports.listed_thread import ListedThread
-from bot.reports.review import Case, Review, Summary
-from bot.reports.saved_replay import load_replay
 from knowledge.problems import SeenitError
 from knowledge.viewer import MAINTAINER
 
@@ -57,7 +57,7 @@ def command(since: datetime | None, saved: bool, show: int, judge: bool, as_json
             if replay is None:
                 raise SeenitError("No replay has been saved in this home. Run `seenit replay` first.")
         else:
-            from bot.reports.replay import run_replay
+            from bot.replay.running import run_replay
 
             if not archive.store.threads.count():
                 raise SeenitError("There is nothing to replay. Import an archive first, with `seenit import`.")

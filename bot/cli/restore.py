@@ -6,7 +6,7 @@ import click
 
 from bot.cli.home_folder import find_home
 from bot.cli.opening import open_archive
-from bot.core.backups import restore
+from bot.maintenance.backups import restore
 
 
 @click.command("restore")

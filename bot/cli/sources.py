@@ -5,10 +5,10 @@ import click
 from bot.cli.opening import open_archive
 from bot.cli.tables import print_table
 from bot.cli.terminal import plain, print_json
-from knowledge.addresses import address_key
 from knowledge.problems import SeenitError
 from knowledge.sources.live.access import web_address
 from knowledge.store.sources import Source
+from knowledge.text.addresses import address_key
 
 
 def _last_sync(source: Source) -> str:

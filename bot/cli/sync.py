@@ -7,7 +7,7 @@ import click
 from bot.cli.opening import open_archive
 from bot.cli.terminal import plain, print_json, print_problem, print_skipped, progress_bar
 from bot.core.archive import Archive
-from bot.core.import_summary import ImportSummary
+from bot.maintenance.import_summary import ImportSummary
 from bot.sync.running import add_sources, platforms_with_history, sync_chat, sync_source
 from knowledge.problems import SeenitError
 from knowledge.store.sources import Source

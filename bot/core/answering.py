@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from bot.core.archive import Archive
 from bot.core.visibility import LiveView
 from index.extract.question import Question, read_question
-from index.ranking.fix_candidates import advice_for
-from index.ranking.misreading import corrected
+from index.ranking.candidates import advice_for
 from index.ranking.offering import offered_advice, offered_again, offered_from
 from index.results import NO_HINTS, Answer, Caution, Hints, Match, OfferedFix
+from index.retrieval.misreading import corrected
 from index.storage.snapshot import Snapshot
 from index.storage.view import View
-from knowledge.builtin import builtin_threads
 from knowledge.errors import FoundError
+from knowledge.notes.builtin import builtin_threads
 from knowledge.sqlite import DamagedError
 from knowledge.viewer import PUBLIC, Viewer
 

@@ -13,18 +13,18 @@ from bot.settings import Settings
 from index.encoders import Encoder, load_encoder
 from index.extract.analyser import Analyser
 from index.progress import Progress, no_progress
-from index.ranking.fix_candidates import passage_id
+from index.ranking.candidates import passage_id
 from index.ranking.offering import offered_passage
 from index.ranking.ranker import Ranker
-from index.ranking.weights import SHIPPED_WEIGHTS as RANKING_WEIGHTS
-from index.ranking.weights import load_weights
 from index.results import OfferedFix
 from index.storage.folder import IndexFolder, UnusableIndexError
 from index.storage.manifest import MANIFEST_FILE
 from index.storage.snapshot import Snapshot
-from knowledge.builtin import builtin_digest, builtin_threads
+from index.weights import SHIPPED_WEIGHTS as RANKING_WEIGHTS
+from index.weights import load_weights
 from knowledge.fixes import Fix, resolve
-from knowledge.fixes.weighing import SHIPPED_WEIGHTS as FIX_WEIGHTS
+from knowledge.fixes.conversation.weighing import SHIPPED_WEIGHTS as FIX_WEIGHTS
+from knowledge.notes.builtin import builtin_digest, builtin_threads
 from knowledge.store import Store
 from knowledge.threads import Thread
 

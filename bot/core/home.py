@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from bot.core.scratch import sweep
+from bot.maintenance.scratch import sweep
 
 
 @dataclass(frozen=True)

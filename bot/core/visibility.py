@@ -4,11 +4,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bot.core.pull_requests import fate_of
 from index.extract.records import ThreadRecord
 from index.storage.snapshot import Snapshot
 from index.storage.view import View
 from knowledge.fixes import Fix, Passage
+from knowledge.pull_requests import fate_of
 from knowledge.store import Store
 from knowledge.threads import Thread
 from knowledge.viewer import Viewer

@@ -12,7 +12,7 @@ from bot.chat.model import Message, Place, Responder
 from bot.discord.membership import Membership
 from bot.discord.reading import SPOKEN, is_hidden, message_of, place_of
 from bot.discord.remedies import explained
-from bot.discord.responders import MessageResponder, ResumedResponder, WayBack
+from bot.discord.responders import DiscordWayBack, MessageResponder, ResumedResponder
 from knowledge.problems import SeenitError
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ _MOST_MESSAGES = 1000  # of one channel or thread
 Channel = discord.TextChannel | discord.Thread | discord.DMChannel
 
 
-class CatchUp:
+class DiscordCatchUp:
     def __init__(self, client: discord.Client, dispatcher: Dispatcher, membership: Membership) -> None:
         self._client, self._rules, self._membership = client, dispatcher.rules, membership
         self._catching_up = dispatcher.catching_up
@@ -67,7 +67,7 @@ class CatchUp:
         return None
 
     async def _revive(self, encoded: str) -> tuple[Place, Responder]:
-        way_back = msgspec.json.decode(encoded, type=WayBack)
+        way_back = msgspec.json.decode(encoded, type=DiscordWayBack)
         return way_back.place, ResumedResponder(self._client, self._rules.discord, way_back.token)
 
     async def _replay(self, channels: Sequence[Channel], since: datetime) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import discord
 
 from bot.chat.model import PlatformError
-from bot.core.checks import Finding, failed, ok, warning
 from bot.discord.reading import channel_ids, place_of
 from bot.discord.remedies import INTENT_REMEDY, explained, has_message_content
 from bot.discord.rest import RefusedTokenError, logged_in
 from bot.discord.token import TOKEN_REMEDY
+from bot.maintenance.checks import CheckResult, failed, ok, warning
 from bot.settings.chat import DiscordSettings
 
 _NAMES = {
@@ -24,8 +24,8 @@ def invite_link(application_id: str | int) -> str:
     return discord.utils.oauth_url(application_id, permissions=discord.Permissions(**dict.fromkeys(_NAMES, True)))
 
 
-async def check_discord(settings: DiscordSettings, token: str) -> list[Finding]:
-    findings: list[Finding] = []
+async def check_discord(settings: DiscordSettings, token: str) -> list[CheckResult]:
+    findings: list[CheckResult] = []
     try:
         async with logged_in(token) as client:
             findings += [ok("Discord token", f"logged in as {client.user}"), *_application(client, settings)]
@@ -38,7 +38,7 @@ async def check_discord(settings: DiscordSettings, token: str) -> list[Finding]:
     return findings
 
 
-def _application(client: discord.Client, settings: DiscordSettings) -> Iterator[Finding]:
+def _application(client: discord.Client, settings: DiscordSettings) -> Iterator[CheckResult]:
     subject = "Discord message content intent"
     listed = settings.watch_channels or settings.learn_channels
     if listed and not has_message_content(client):
@@ -57,7 +57,7 @@ def _application(client: discord.Client, settings: DiscordSettings) -> Iterator[
         )
 
 
-async def _servers(client: discord.Client, settings: DiscordSettings) -> list[Finding]:
+async def _servers(client: discord.Client, settings: DiscordSettings) -> list[CheckResult]:
     assert client.user is not None and client.application_id is not None
     invitation = f"Invite the bot: {invite_link(client.application_id)}"
     joined = {str(guild.id): guild.name async for guild in client.fetch_guilds(limit=None, with_counts=False)}
@@ -85,7 +85,7 @@ async def _servers(client: discord.Client, settings: DiscordSettings) -> list[Fi
     return findings + ([_helper_role(settings, roles)] if settings.helper_role else [])
 
 
-def _not_found(channel: str) -> Finding:
+def _not_found(channel: str) -> CheckResult:
     subject = f"Discord channel {channel}"
     if channel.startswith("#"):
         remedy = "Let the bot view it, or give its id."
@@ -94,7 +94,7 @@ def _not_found(channel: str) -> Finding:
     return failed(subject, "not found in a listed server", remedy)
 
 
-def _helper_role(settings: DiscordSettings, roles: Sequence[discord.Role]) -> Finding:
+def _helper_role(settings: DiscordSettings, roles: Sequence[discord.Role]) -> CheckResult:
     subject, role = "Discord helper role", discord.utils.get(roles, id=int(settings.helper_role or 0))
     if role is None or role.is_default():
         return failed(subject, "not one of a listed server's own roles", "Copy the role's id to `helper_role` again.")
@@ -104,7 +104,7 @@ def _helper_role(settings: DiscordSettings, roles: Sequence[discord.Role]) -> Fi
     return ok(subject, f"@{role.name} can be pinged")
 
 
-def _channel(channel: discord.abc.GuildChannel, me: discord.Member, settings: DiscordSettings) -> Finding:
+def _channel(channel: discord.abc.GuildChannel, me: discord.Member, settings: DiscordSettings) -> CheckResult:
     subject, channel_id = f"Discord channel #{channel.name}", str(channel.id)
     for_moderators = channel_id == settings.moderator_channel
     if not isinstance(channel, discord.TextChannel if for_moderators else discord.TextChannel | discord.ForumChannel):

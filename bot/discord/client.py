@@ -11,8 +11,8 @@ from bot.chat.clock import Clock
 from bot.chat.dispatcher import Dispatcher
 from bot.chat.model import PlatformError
 from bot.core.decision_log import log_decision
-from bot.discord.catch_up import CatchUp
-from bot.discord.interactions import Interactions
+from bot.discord.catch_up import DiscordCatchUp
+from bot.discord.interactions import DiscordInteractions
 from bot.discord.membership import Membership
 from bot.discord.privacy import private_channels, review_privacy
 from bot.discord.reading import SPOKEN, channel_ids, message_id, message_of, place_of
@@ -37,7 +37,7 @@ def _telling_the_time(clock: Clock) -> aiohttp.TraceConfig:
     return trace
 
 
-class Client(discord.AutoShardedClient):
+class DiscordClient(discord.AutoShardedClient):
     """Caches neither members nor messages."""
 
     def __init__(self, dispatcher: Dispatcher, *, message_content: bool) -> None:
@@ -55,8 +55,8 @@ class Client(discord.AutoShardedClient):
         )
         self._dispatcher = dispatcher
         self._membership = Membership(self, dispatcher.rules)
-        self._interactions = Interactions(dispatcher, self._membership)
-        self._catch_up = CatchUp(self, dispatcher, self._membership)
+        self._interactions = DiscordInteractions(dispatcher, self._membership)
+        self._catch_up = DiscordCatchUp(self, dispatcher, self._membership)
         self._shards_up: set[int] = set()
         self._tree = app_commands.CommandTree(
             self,

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import discord
 
-from bot.chat.model import ChatPost, Conversation
+from bot.chat.model import ChatConversation, ChatPost
 from bot.discord.reading import SPOKEN, files_of, message_id, place_of, text_of
 from bot.settings.chat import DiscordSettings
 
@@ -23,7 +23,7 @@ class Conversations:
         self._client, self._own_id = client, client.user.id
         self._solved_tags = {_tag_words(tag) for tag in settings.solved_tags}
 
-    async def around(self, wanted: str, parent: discord.abc.GuildChannel | None = None) -> Conversation | None:
+    async def around(self, wanted: str, parent: discord.abc.GuildChannel | None = None) -> ChatConversation | None:
         channel_id, own_id = map(int, wanted.split(":"))
         try:
             channel = parent if parent and parent.id == channel_id else await self._channel(channel_id)
@@ -45,7 +45,7 @@ class Conversations:
 
     async def of_thread(
         self, thread: discord.Thread, parent: discord.abc.GuildChannel | None, including: discord.Message | None = None
-    ) -> Conversation | None:
+    ) -> ChatConversation | None:
         messages = [message async for message in thread.history(limit=_LONGEST_THREAD, oldest_first=True)]
         if including and including not in messages:
             messages.append(including)
@@ -60,7 +60,7 @@ class Conversations:
         posts = tuple(self._post(message) for message in messages if message.type in SPOKEN)
         # The public `applied_tags` needs the forum in the library's cache, which a sync does not fill.
         tags = tuple(tag.name for tag in getattr(parent, "available_tags", ()) if tag.id in thread._applied_tags)
-        conversation = Conversation(
+        conversation = ChatConversation(
             place=place_of(thread, parent),
             url=thread.jump_url,
             title=thread.name,
@@ -70,7 +70,7 @@ class Conversations:
         )
         return conversation if posts else None
 
-    async def _of_exchange(self, last: discord.Message) -> Conversation:
+    async def _of_exchange(self, last: discord.Message) -> ChatConversation:
         chain = [last]
         while len(chain) < _LONGEST_CHAIN and chain[-1].type is discord.MessageType.reply:
             reference = chain[-1].reference
@@ -85,9 +85,9 @@ class Conversations:
         after = [it async for it in last.channel.history(limit=_AFTER_A_QUESTION, after=chain[-1])]
         return self.of_exchange(next(it for it in exchanges([*before, *chain, *after]) if last in it))
 
-    def of_exchange(self, messages: Sequence[discord.Message]) -> Conversation:
+    def of_exchange(self, messages: Sequence[discord.Message]) -> ChatConversation:
         posts = tuple(map(self._post, messages))
-        return Conversation(place=place_of(messages[0].channel), url=messages[0].jump_url, posts=posts)
+        return ChatConversation(place=place_of(messages[0].channel), url=messages[0].jump_url, posts=posts)
 
     def _post(self, message: discord.Message) -> ChatPost:
         answered = message.reference if message.type is discord.MessageType.reply else None

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import discord
 
-from bot.chat.history import HistorySync
-from bot.chat.learning import is_help_with_an_error
-from bot.chat.model import Conversation, PlatformError
+from bot.chat.learning.conversations import is_help_with_an_error
+from bot.chat.learning.history import HistorySync
+from bot.chat.model import ChatConversation, PlatformError
 from bot.core.archive import Archive
-from bot.core.import_summary import ImportSummary
 from bot.discord.conversations import Conversations, exchanges
 from bot.discord.privacy import private_channels, review_privacy
 from bot.discord.reading import channel_ids, place_of
 from bot.discord.remedies import INTENT_REMEDY, explained, has_message_content
 from bot.discord.rest import logged_in
-from knowledge.addresses import address_key
+from bot.maintenance.import_summary import ImportSummary
 from knowledge.problems import SeenitError
+from knowledge.text.addresses import address_key
 
 _LATEST_MESSAGES = 2000  # of a channel, outside its threads
 
@@ -138,7 +138,7 @@ class _DiscordSync(HistorySync):
                 del unlisted[key]
                 await self._remove([key])
 
-    async def _read(self, key: str, thread: discord.Thread | str | None, channel: Channel) -> Conversation | None:
+    async def _read(self, key: str, thread: discord.Thread | str | None, channel: Channel) -> ChatConversation | None:
         marked = await asyncio.to_thread(self._solutions.marked, key)
         if marked and (conversation := await self._conversations.around(marked.message_id, channel)):
             return conversation.stored_as(key)

@@ -18,7 +18,7 @@ from bot.discord.membership import Membership
 from bot.discord.reading import message_id, message_of, person_of, place_of
 from bot.discord.remedies import explained
 from bot.discord.rendering import BUTTON_PREFIX
-from bot.discord.responders import InteractionResponder, WayBack
+from bot.discord.responders import DiscordWayBack, InteractionResponder
 from bot.replies.model import one_line
 from bot.settings.chat import DiscordSettings
 
@@ -51,7 +51,7 @@ def _filled_in(data: dict[str, Any]) -> tuple[str, tuple[File, ...]]:
     return "".join(part.get("value") or "" for part in inputs), files
 
 
-class Interactions:
+class DiscordInteractions:
     def __init__(self, dispatcher: Dispatcher, membership: Membership) -> None:
         self._dispatcher, self._membership = dispatcher, membership
 
@@ -163,7 +163,7 @@ class Interactions:
         with self._dispatcher.workload.under_way():
             is_open = False
             if question is not None and self._membership.is_known(interaction.guild_id, interaction.user.id):
-                way_back = msgspec.json.encode(WayBack(interaction.token, _place(interaction))).decode()
+                way_back = msgspec.json.encode(DiscordWayBack(interaction.token, _place(interaction))).decode()
                 person = Person(str(interaction.user.id))
                 is_open = await catching_up.open_command("discord", command_id, person, way_back, question)
             await self._acknowledge_and_do(interaction, work)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import discord
 
+from bot.chat.learning.privacy import Privacy, PrivateChannel, name_alias
 from bot.chat.model import Place
-from bot.chat.privacy import Privacy, PrivateChannel, name_alias
 from bot.discord.reading import is_hidden, place_of
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 from msgspec import Struct
 
-from bot.chat.model import Address, Conversation, Message, Place, PlatformError, Response
+from bot.chat.model import Address, ChatConversation, Message, Place, PlatformError, Response
 from bot.discord.conversations import Conversations
 from bot.discord.reading import SPOKEN, message_of, place_of
 from bot.discord.remedies import INTENT_REMEDY, NETWORK_ERRORS, explained, has_message_content
@@ -76,7 +76,7 @@ class _Responder:
     async def earlier(self) -> list[Message]:
         return []
 
-    async def conversation(self, message_id: str, thread: str | None) -> Conversation | None:
+    async def conversation(self, message_id: str, thread: str | None) -> ChatConversation | None:
         if not has_message_content(self._client):
             raise PlatformError(f"I cannot learn a thread without reading its messages. {INTENT_REMEDY}")
         with explained("read the thread"):
@@ -154,7 +154,7 @@ class InteractionResponder(_Responder):
                 return  # Somebody was quicker.
 
 
-class WayBack(Struct, frozen=True):
+class DiscordWayBack(Struct, frozen=True):
     token: str  # an interaction's, which lasts 15 minutes
     place: Place
 

@@ -6,7 +6,7 @@ import logging
 import discord
 
 from bot.chat.dispatcher import Dispatcher
-from bot.discord.client import Client
+from bot.discord.client import DiscordClient
 from bot.discord.remedies import INTENT_REMEDY
 from bot.discord.token import TOKEN_REMEDY
 from bot.settings import Settings
@@ -24,7 +24,7 @@ class DiscordRunner:
     def __init__(self, dispatcher: Dispatcher, settings: Settings, token: str) -> None:
         self._dispatcher, self._token = dispatcher, token
         self._message_content = settings.discord.reads_messages
-        self._client: Client | None = None
+        self._client: DiscordClient | None = None
 
     @property
     def connected(self) -> bool:
@@ -42,7 +42,7 @@ class DiscordRunner:
             await self._session(stop)
 
     async def _session(self, stop: asyncio.Event) -> None:
-        client = self._client = Client(self._dispatcher, message_content=self._message_content)
+        client = self._client = DiscordClient(self._dispatcher, message_content=self._message_content)
         self._dispatcher.reload_listeners["discord"] = client.reload
         async with client:
             running, stopping = asyncio.create_task(self._connect(client)), asyncio.create_task(stop.wait())
@@ -57,7 +57,7 @@ class DiscordRunner:
                 stopping.cancel()
                 await asyncio.gather(running, stopping, return_exceptions=True)
 
-    async def _connect(self, client: Client) -> None:
+    async def _connect(self, client: DiscordClient) -> None:
         try:
             await client.login(self._token)
             await _spare_the_token(client)
@@ -68,7 +68,7 @@ class DiscordRunner:
             raise SeenitError(f"Discord refused the bot token. {TOKEN_REMEDY}") from problem
 
 
-async def _spare_the_token(client: Client) -> None:
+async def _spare_the_token(client: DiscordClient) -> None:
     """Discord resets the token of a bot that connects 1,000 times in a day, as one in a crash loop would."""
     limits = await client.fetch_session_start_limits()
     if limits.remaining < _SPARE_SESSIONS:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from yarl import URL
 
-from bot.inputs.links import ActionsRun, Gist, Paste
+from bot.inputs.links import ActionsRun, GistLink, PasteLink
 from bot.inputs.model import OversizeError, UnreadError
 from knowledge.downloads import read_capped
 from knowledge.sources.live.access import Access
@@ -32,14 +32,14 @@ class _Repository(Struct):
     private: bool
 
 
-class _Job(Struct):
+class _CiJob(Struct):
     id: int
     conclusion: str | None = None
     completed_at: str | None = None
 
 
 class _Jobs(Struct):
-    jobs: list[_Job]
+    jobs: list[_CiJob]
 
 
 class _GistFile(Struct):
@@ -53,7 +53,9 @@ class _Gist(Struct):
     files: dict[str, _GistFile]
 
 
-async def fetch(target: ActionsRun | Gist | Paste, access: Access, followed: Collection[str], room: int) -> bytes:
+async def fetch(
+    target: ActionsRun | GistLink | PasteLink, access: Access, followed: Collection[str], room: int
+) -> bytes:
     """`followed` holds repositories as owner/name, in lower case. Raises UnreadError."""
     if isinstance(target, ActionsRun) and target.repository not in followed:
         raise UnreadError(f"I open runs only of the repositories that I follow. {_INSTEAD}")
@@ -62,9 +64,9 @@ async def fetch(target: ActionsRun | Gist | Paste, access: Access, followed: Col
             timeout=_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar(), headers={"User-Agent": "seenit"}
         ) as session:
             fetcher = _Fetcher(session, access, room)
-            if isinstance(target, Paste):
+            if isinstance(target, PasteLink):
                 return await fetcher.plain_text(URL(target.address))
-            return await (fetcher.gist(target) if isinstance(target, Gist) else fetcher.job_log(target))
+            return await (fetcher.gist(target) if isinstance(target, GistLink) else fetcher.job_log(target))
     except (aiohttp.ClientError, TimeoutError) as problem:
         log.warning("Could not fetch a linked log: %s.", type(problem).__name__)  # Its text may hold a signed address.
         raise UnreadError(f"the site did not answer. {_INSTEAD}") from problem
@@ -82,7 +84,7 @@ class _Fetcher:
                 raise UnreadError(f"the site sent a page, not the plain text. {_INSTEAD}")
             return await _body(response, self._room)
 
-    async def gist(self, gist: Gist) -> bytes:
+    async def gist(self, gist: GistLink) -> bytes:
         files = (await self._json(self._api / "gists" / gist.id, _Gist)).files.values()
         wanted = list(files)[:_MOST_GIST_FILES]
         if sum(file.size for file in wanted) > self._room:
@@ -107,7 +109,7 @@ class _Fetcher:
     async def _first_failed_job(self, repository: URL, run: ActionsRun) -> int:
         url = repository / "actions/runs" / str(run.run)
         url = url / "attempts" / str(run.attempt) / "jobs" if run.attempt else url / "jobs"
-        failed: list[_Job] = []
+        failed: list[_CiJob] = []
         for page in range(1, _MOST_JOB_PAGES + 1):
             jobs = (await self._json(url.with_query(per_page=_JOBS_A_PAGE, page=page), _Jobs)).jobs
             failed += [job for job in jobs if job.conclusion in ("failure", "timed_out")]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from bot.inputs.model import Attachment, OversizeError, UnreadError
-from knowledge.decoding import decode_text
+from knowledge.text.decoding import decode_text
 
 _PICTURE_START = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|....ftyp(?:hei|avi)", re.S

@@ -25,24 +25,24 @@ class ActionsRun(NamedTuple):
     job: int | None
 
 
-class Gist(NamedTuple):
+class GistLink(NamedTuple):
     id: str
 
 
-class Paste(NamedTuple):
+class PasteLink(NamedTuple):
     address: str  # the operator's, with the id put in
 
 
-class Link(NamedTuple):
+class LogLink(NamedTuple):
     host: str
-    target: ActionsRun | Gist | Paste | None  # None for a link that is never opened
+    target: ActionsRun | GistLink | PasteLink | None  # None for a link that is never opened
 
 
-def links_in(text: str, paste_sites: Sequence[str] = (), github_links: bool = True) -> list[Link]:
+def links_in(text: str, paste_sites: Sequence[str] = (), github_links: bool = True) -> list[LogLink]:
     """Each once, in the order of the text."""
     site = os.environ.get("GITHUB_SERVER_URL", "").strip() or "github.com"
     github_site = site if "://" in site else f"https://{site}"
-    links: dict[Link, None] = {}
+    links: dict[LogLink, None] = {}
     for found, _ in zip(_ADDRESS.finditer(text), range(_MOST_ADDRESSES), strict=False):
         try:
             address = urlsplit(found[0].rstrip(".,;:!?*"))
@@ -51,7 +51,7 @@ def links_in(text: str, paste_sites: Sequence[str] = (), github_links: bool = Tr
         except ValueError:
             continue
         if address.hostname:
-            links[Link(address.hostname, target)] = None
+            links[LogLink(address.hostname, target)] = None
     return list(links)
 
 
@@ -66,20 +66,20 @@ def _actions_run(address: SplitResult, github_site: str) -> ActionsRun | None:
     return ActionsRun(found["repository"].lower(), *(int(number) if number else None for number in ids))
 
 
-def _gist(address: SplitResult, github_site: str) -> Gist | None:
+def _gist(address: SplitResult, github_site: str) -> GistLink | None:
     """GitHub Enterprise Server keeps its gists under /gist."""
     site = _site(urlsplit(github_site))
     if site[0] == "github.com":
         path = address.path if address.hostname in _GIST_HOSTS else ""
     else:
         path = address.path[5:] if _site(address) == site and address.path.startswith("/gist/") else ""
-    return Gist(found[1]) if (found := _GIST_PATH.fullmatch(path)) else None
+    return GistLink(found[1]) if (found := _GIST_PATH.fullmatch(path)) else None
 
 
-def _paste(address: SplitResult, paste_sites: Sequence[str]) -> Paste | None:
+def _paste(address: SplitResult, paste_sites: Sequence[str]) -> PasteLink | None:
     for site in paste_sites:
         if _site(urlsplit(site)) == _site(address):
             ids = (found[1] for part in reversed(address.path.split("/")) if (found := _PASTE_ID.fullmatch(part)))
             if paste_id := next(ids, None):
-                return Paste(site.replace("{id}", paste_id))
+                return PasteLink(site.replace("{id}", paste_id))
     return None

@@ -11,11 +11,11 @@ from weakref import WeakKeyDictionary
 
 from bot.inputs import screenshots
 from bot.inputs.files import NOT_TEXT, holds_picture, is_picture, logs_in, may_be_log
-from bot.inputs.links import Link, links_in
+from bot.inputs.links import LogLink, links_in
 from bot.inputs.model import Attachment, Logs, OversizeError, Reading, UnreadError, Upload
-from knowledge.decoding import well_formed
 from knowledge.errors import MAX_PASTE_BYTES, FoundError, read_errors
 from knowledge.problems import SeenitError
+from knowledge.text.decoding import well_formed
 
 if TYPE_CHECKING:
     from bot.core.archive import Archive
@@ -113,7 +113,7 @@ class Inputs:
             host = other.host[:_LONGEST_NAME]
             message.remarks.append(f"I did not open the link to {host}. If the log is there, paste or attach it.")
 
-    async def _fetch(self, link: Link, room: int) -> bytes:
+    async def _fetch(self, link: LogLink, room: int) -> bytes:
         from bot.inputs.fetching import fetch
         from knowledge.sources.live.access import Access
 

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from knowledge.addresses import is_web_address
-from knowledge.decoding import well_formed
+from knowledge.text.addresses import is_web_address
+from knowledge.text.decoding import well_formed
 
 MAX_URL_LENGTH = 512
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

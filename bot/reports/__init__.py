@@ -1,1 +1,1 @@
-"""What the archive tells its maintainers: what the bot would have said, and what keeps breaking."""
+"""What keeps breaking, and which fixes wait for a maintainer."""

@@ -1,6 +1,5 @@
 """The archive's and the chat's errors, grouped by cause."""
 
-import hashlib
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -9,8 +8,9 @@ from bot.core.archive import Archive
 from bot.core.visibility import LiveView
 from index.extract.records import RecordedError, ThreadRecord
 from knowledge.errors import read_errors
+from knowledge.errors.signatures import cause_id
 from knowledge.store import Store
-from knowledge.store.chat.questions import Question
+from knowledge.store.chat.questions import StoredQuestion
 from knowledge.viewer import PUBLIC, Viewer
 
 CHAT_SITES = ("discord.com/", "slack.com/")
@@ -71,11 +71,6 @@ class Causes:
         return self._by_id.get(key)
 
 
-def cause_id(signature: str) -> str:
-    """Stands for a signature in addresses and JSON, where its text does not belong."""
-    return hashlib.sha256(signature.encode(errors="replace")).hexdigest()[:12]
-
-
 def gather_causes(archive: Archive, viewer: Viewer) -> Causes:
     """Only what `viewer` may see is counted or quoted."""
     causes: dict[str, Cause] = {}
@@ -104,7 +99,7 @@ def gather_causes(archive: Archive, viewer: Viewer) -> Causes:
     return Causes([cause for cause in causes.values() if cause.sightings], archive.store)
 
 
-def _was_learned_as(asked: Question, seen: Sighting) -> bool:
+def _was_learned_as(asked: StoredQuestion, seen: Sighting) -> bool:
     """A question from before its conversation's key was stored is known by its moment."""
     if asked.learned_key:
         return asked.learned_key == seen.thread_key

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from bot.reports.causes import Cause
 from bot.reports.error_excerpts import reads_as
-from bot.reports.maintainer_notes import UnusableNoteError, copy_of, make_note
 from bot.reports.todays_answers import TodaysAnswer
 from index.results import OfferedFix
+from knowledge.notes.editing import UnusableNoteError, copy_of, make_note
 from knowledge.store import Store
 from knowledge.threads import Post, Thread
 

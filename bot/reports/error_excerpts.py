@@ -9,8 +9,8 @@ from bot.reports.causes import Cause
 from knowledge.errors import FoundError, clean_text, read_errors
 from knowledge.markup.drafts import fenced
 from knowledge.problems import TooLargeError
-from knowledge.secrets import mask_secrets
 from knowledge.store import Store
+from knowledge.text.secrets import mask_secrets
 
 _LONGEST = 4_000
 _POSTS_TRIED = 10

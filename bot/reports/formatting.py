@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from bot.reports.progress import ReplayProgress
-from bot.reports.review import Case, Summary
+from bot.replay.progress import ReplayProgress
+from bot.replay.review import Case, Summary
 
 RESPONSES = {"answers": "The bot answers", "suggests": "The bot only suggests", "nothing": "The bot has nothing"}
 CAUTION_IN_WORDS = "Caution is how sure the bot must be before it answers unasked: higher means fewer, safer answers."

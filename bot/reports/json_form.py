@@ -3,9 +3,9 @@
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from bot.core.answer_json import Json, fix_json, offered_json
+from bot.replay.review import Review
+from bot.replies.answer_json import Json, fix_json, offered_json
 from bot.reports.report import ErrorReport
-from bot.reports.review import Review
 from index.results import OfferedFix
 from knowledge.fixes import Fix
 

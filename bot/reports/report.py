@@ -7,13 +7,14 @@ from itertools import islice
 
 from msgspec import Struct
 
-from bot.reports.causes import Cause, Sighting, cause_id, gather_causes
+from bot.reports.causes import Cause, Sighting, gather_causes
 from bot.reports.listed_thread import ListedThread
 from bot.reports.periods import Periods
 from bot.reports.todays_answers import Response, TodaysAnswers
 from bot.reports.weeks import Week, weeks_of
 from index.results import OfferedFix
 from knowledge.errors import read_errors
+from knowledge.errors.signatures import cause_id
 from knowledge.markup.drafts import fenced
 from knowledge.store.tallies import voted_down
 from knowledge.viewer import Viewer

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from msgspec import Struct
 
-from knowledge.store.chat.questions import Question
+from knowledge.store.chat.questions import StoredQuestion
 from knowledge.viewer import Viewer
 
 _WEEKS = 12
@@ -32,9 +32,9 @@ class Week(Struct, frozen=True, kw_only=True):
     open_questions: list[OpenQuestion]  # the newest
 
 
-def weeks_of(questions: Iterable[Question], viewer: Viewer, now: datetime) -> list[Week]:
+def weeks_of(questions: Iterable[StoredQuestion], viewer: Viewer, now: datetime) -> list[Week]:
     """Newest first: up to twelve, ending with the last week that had a question."""
-    by_week: dict[date, list[Question]] = defaultdict(list)
+    by_week: dict[date, list[StoredQuestion]] = defaultdict(list)
     for asked in questions:
         if viewer.may_see(asked.audience) and asked.asked_at <= now + timedelta(days=1):
             day = asked.asked_at.astimezone(UTC).date()
@@ -46,7 +46,7 @@ def weeks_of(questions: Iterable[Question], viewer: Viewer, now: datetime) -> li
     return [_week(start, by_week[start]) for start in starts]
 
 
-def _week(start: date, questions: list[Question]) -> Week:
+def _week(start: date, questions: list[StoredQuestion]) -> Week:
     states = Counter(asked.state for asked in questions)
     still_open = sorted((asked for asked in questions if asked.state == "open"), key=lambda asked: asked.asked_at)
     return Week(

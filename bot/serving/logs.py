@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 from bot.core.decision_log import DECISION_LOGGER
 from knowledge.problems import SeenitError
-from knowledge.secrets import mask_secrets
+from knowledge.text.secrets import mask_secrets
 
 _OUR_LOGGERS = ("bot", "index", "knowledge", "seenit")
 _SECRET_VARIABLE = re.compile(r"(?:SEENIT|DISCORD|SLACK|DISCOURSE|GITHUB|GH|HF)_\w*(?:TOKEN|SECRET|KEY)")

@@ -13,16 +13,16 @@ from bot.settings.chat import ChatSettings, DiscordSettings, SlackSettings
 from bot.settings.inputs import InputSettings
 from bot.settings.log import LogSettings
 from bot.settings.mistakes import syntax_mistake, value_mistake
-from bot.settings.section import Section
+from bot.settings.section import SettingsSection
 from bot.settings.sync import SyncSettings
 from bot.settings.web import WebSettings
-from knowledge.decoding import decode_text
 from knowledge.problems import SeenitError
+from knowledge.text.decoding import decode_text
 
 _WRITTEN_AS_PATH = re.compile(r"[/\\~.]|[A-Za-z]:")
 
 
-class Settings(Section, frozen=True):
+class Settings(SettingsSection, frozen=True):
     """In the order of the file that `seenit init` writes: what a new operator needs comes first."""
 
     discord: DiscordSettings = msgspec.field(default_factory=DiscordSettings)

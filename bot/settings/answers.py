@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from bot.settings.section import Section
+from bot.settings.section import SettingsSection
 from index.defaults import DEFAULT_MIN_CONFIDENCE, DEFAULT_MODEL
 
 
-class ModelSettings(Section, frozen=True):
+class ModelSettings(SettingsSection, frozen=True):
     name: Annotated[
         str,
         Meta(
@@ -23,7 +23,7 @@ class ModelSettings(Section, frozen=True):
     ] = "auto"
 
 
-class AnswerSettings(Section, frozen=True):
+class AnswerSettings(SettingsSection, frozen=True):
     caution: Annotated[
         float,
         Meta(

@@ -7,7 +7,7 @@ from typing import get_args
 from msgspec import Meta, structs, to_builtins
 
 from bot.settings import Settings
-from bot.settings.section import FIRST, Section
+from bot.settings.section import FIRST, SettingsSection
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ def settings_by_table() -> dict[str, list[Setting]]:
     return {table: _settings_of(section) for table, section in structs.asdict(Settings()).items()}
 
 
-def _settings_of(section: Section) -> list[Setting]:
+def _settings_of(section: SettingsSection) -> list[Setting]:
     fields = sorted(structs.fields(section), key=lambda field: _meta(field).extra != FIRST)
     return [_setting(section, field) for field in fields]
 
 
-def _setting(section: Section, field: structs.FieldInfo) -> Setting:
+def _setting(section: SettingsSection, field: structs.FieldInfo) -> Setting:
     meta, default = _meta(field), getattr(section, field.name)
     return Setting(
         field.name,

@@ -7,8 +7,8 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Meta, field, structs
 
-from bot.settings.section import FIRST, Section
-from knowledge.addresses import is_web_address
+from bot.settings.section import FIRST, SettingsSection
+from knowledge.text.addresses import is_web_address
 
 Id = int | str
 Count = Annotated[int, Meta(ge=1, le=100_000)]
@@ -23,7 +23,7 @@ def ids_by_name(channels: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {name: channel for name, channel in named if uses[name] == 1}
 
 
-class ChatSettings(Section, frozen=True):
+class ChatSettings(SettingsSection, frozen=True):
     new_topic_url: Annotated[
         str | None,
         Meta(
@@ -71,7 +71,7 @@ class ChatSettings(Section, frozen=True):
             raise ValueError("new_topic_url must be an address that starts with https://")
 
 
-class PlatformSettings(Section, frozen=True):
+class PlatformSettings(SettingsSection, frozen=True):
     """What both platforms have. Once loaded, every id is a string, and every name starts with "#"."""
 
     watch_channels: Annotated[

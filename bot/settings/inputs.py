@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from bot.settings.section import Section
-from knowledge.addresses import is_web_address
+from bot.settings.section import SettingsSection
+from knowledge.text.addresses import is_web_address
 
 
-class InputSettings(Section, frozen=True):
+class InputSettings(SettingsSection, frozen=True):
     screenshots: Annotated[bool, Meta(description="Read the text in screenshots. It needs the extra `ocr`.")] = True
     max_megapixels: Annotated[float, Meta(gt=0, le=80, description="The largest screenshot.")] = 20
     screenshot_queue: Annotated[

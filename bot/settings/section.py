@@ -6,7 +6,7 @@ from msgspec import Struct
 FIRST = {"first": True}
 
 
-class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class SettingsSection(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A table of the settings file. An unknown key is refused, since it is most likely a misspelt one.
 
     Each field carries `Meta(description=...)`, and `examples=[TOML]` where its default does not show how to write

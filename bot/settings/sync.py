@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from bot.settings.section import Section
+from bot.settings.section import SettingsSection
 
 
-class SyncSettings(Section, frozen=True):
+class SyncSettings(SettingsSection, frozen=True):
     every_minutes: Annotated[
         float,
         Meta(

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from bot.settings.section import Section
+from bot.settings.section import SettingsSection
 
 
-class WebSettings(Section, frozen=True):
+class WebSettings(SettingsSection, frozen=True):
     enabled: Annotated[bool, Meta(description="Serve the web page, the JSON API, /healthz and /metrics.")] = True
     host: Annotated[
         str,

@@ -20,7 +20,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from bot.chat.clock import Clock
-from bot.slack.payloads import Channel, File, Identity, Page, SlackMessage, User
+from bot.slack.payloads import Channel, Identity, SlackFile, SlackMessage, SlackPage, User
 from bot.slack.remedies import UNREACHABLE, SlackError
 
 Json = dict[str, Any]
@@ -129,10 +129,10 @@ class SlackApi:
     async def user(self, user: str) -> User:
         return msgspec.convert((await self._read("users.info", user=user))["user"], User)
 
-    async def file(self, file: str) -> File:
-        return msgspec.convert((await self._read("files.info", file=file))["file"], File)
+    async def file(self, file: str) -> SlackFile:
+        return msgspec.convert((await self._read("files.info", file=file))["file"], SlackFile)
 
-    def history(self, channel: str, before: str | None = None) -> AsyncGenerator[Page]:
+    def history(self, channel: str, before: str | None = None) -> AsyncGenerator[SlackPage]:
         """The messages outside threads, newest first."""
         return self._pages("conversations.history", channel=channel, latest=before)
 
@@ -141,11 +141,11 @@ class SlackApi:
         pages = self._pages("conversations.replies", channel=channel, ts=root)
         return list({message.ts: message async for page in pages for message in page.messages}.values())
 
-    async def _pages(self, method: str, **arguments: str | None) -> AsyncGenerator[Page]:
+    async def _pages(self, method: str, **arguments: str | None) -> AsyncGenerator[SlackPage]:
         cursor = None
         while True:
             page = await self._read(method, limit=_PAGE, cursor=cursor, **arguments)
-            yield msgspec.convert(page.data, Page)
+            yield msgspec.convert(page.data, SlackPage)
             if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
                 return
 

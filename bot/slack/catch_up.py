@@ -19,14 +19,14 @@ _LEAST_MESSAGES = 200  # of a channel, since an old one's thread may have new re
 _MOST_MESSAGES = 1000
 
 
-class WayBack(msgspec.Struct, frozen=True):
+class SlackWayBack(msgspec.Struct, frozen=True):
     channel: str
     response_url: str  # lasts 30 minutes
     thread: str | None
     in_thread: bool
 
 
-class CatchUp:
+class SlackCatchUp:
     def __init__(self, dispatcher: Dispatcher, workspace: Workspace) -> None:
         self._catching_up, self._rules, self._workspace = dispatcher.catching_up, dispatcher.rules, workspace
 
@@ -51,7 +51,7 @@ class CatchUp:
                 log.error("Could not look for missed questions in channel %s. %s", channel.id, problem)
 
     async def _revive(self, encoded: str) -> tuple[Place, Responder]:
-        way_back = msgspec.json.decode(encoded, type=WayBack)
+        way_back = msgspec.json.decode(encoded, type=SlackWayBack)
         responder = SlackResponder(workspace=self._workspace, user="", **msgspec.structs.asdict(way_back))
         return await self._workspace.place(way_back.channel, way_back.thread), responder
 

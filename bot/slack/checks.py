@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.core.checks import Finding, failed, ok, warning
+from bot.maintenance.checks import CheckResult, failed, ok, warning
 from bot.settings.chat import SlackSettings
 from bot.slack.api import SLACK, Endpoints, SlackApi, check_app_token
 from bot.slack.manifest import EVENTS_PATH, LATER_SCOPES, SCOPES
@@ -12,7 +12,7 @@ from bot.slack.tokens import MissingSecretError, SlackTokens
 from bot.slack.workspace import channel_ids
 
 
-async def check_slack(settings: SlackSettings, tokens: SlackTokens, endpoints: Endpoints = SLACK) -> list[Finding]:
+async def check_slack(settings: SlackSettings, tokens: SlackTokens, endpoints: Endpoints = SLACK) -> list[CheckResult]:
     api = SlackApi(tokens.bot, endpoints)
     try:
         identity = await api.identity()
@@ -30,7 +30,7 @@ async def check_slack(settings: SlackSettings, tokens: SlackTokens, endpoints: E
     ]
 
 
-def unlisted_workspace(identity: Identity, settings: SlackSettings) -> Finding | None:
+def unlisted_workspace(identity: Identity, settings: SlackSettings) -> CheckResult | None:
     if identity.team_id in settings.workspaces:
         return None
     return failed(
@@ -40,7 +40,7 @@ def unlisted_workspace(identity: Identity, settings: SlackSettings) -> Finding |
     )
 
 
-async def _connection(settings: SlackSettings, tokens: SlackTokens, endpoints: Endpoints) -> Finding:
+async def _connection(settings: SlackSettings, tokens: SlackTokens, endpoints: Endpoints) -> CheckResult:
     subject = "Slack signing secret" if settings.mode == "http" else "Slack app token"
     try:
         secret = tokens.secret_for(settings.mode)
@@ -53,7 +53,7 @@ async def _connection(settings: SlackSettings, tokens: SlackTokens, endpoints: E
     return ok(subject, "opens Socket Mode connections")
 
 
-def _scopes(identity: Identity) -> Finding:
+def _scopes(identity: Identity) -> CheckResult:
     if missing := [f"{purpose} ({scope})" for scope, purpose in SCOPES.items() if scope not in identity.scopes]:
         return failed("Slack scopes", f"The bot cannot {', '.join(missing)}", REINSTALL)
     if missing := [f"{purpose} ({scope})" for scope, purpose in LATER_SCOPES.items() if scope not in identity.scopes]:
@@ -61,7 +61,7 @@ def _scopes(identity: Identity) -> Finding:
     return ok("Slack scopes", "all are granted")
 
 
-async def _channel(api: SlackApi, channel_id: str, settings: SlackSettings) -> Finding:
+async def _channel(api: SlackApi, channel_id: str, settings: SlackSettings) -> CheckResult:
     subject = f"Slack channel {channel_id}"
     if channel_id.startswith("#"):
         return failed(subject, "The bot has joined no channel of that name", INVITE)

@@ -7,8 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.chat.dispatcher import Dispatcher
+from bot.chat.learning.privacy import PrivateChannel
 from bot.chat.model import Message
-from bot.chat.privacy import PrivateChannel
 from bot.slack.api import Json
 from bot.slack.payloads import SlackMessage
 from bot.slack.remedies import SlackError

@@ -2,14 +2,14 @@
 
 import msgspec
 
-from bot.slack.payloads import File
+from bot.slack.payloads import SlackFile
 from bot.slack.rendering import Json, plain_text
 
 FORM = "look_up"
 EMPTY_FORM_ERRORS = {"log": "Paste the output here, or attach it below."}
 
 
-class Origin(msgspec.Struct, frozen=True):
+class FormOrigin(msgspec.Struct, frozen=True):
     """Where the command was given. Slack hands it back with the form."""
 
     channel: str
@@ -17,9 +17,9 @@ class Origin(msgspec.Struct, frozen=True):
 
 
 class FilledForm(msgspec.Struct, frozen=True):
-    origin: Origin
+    origin: FormOrigin
     text: str  # as typed: unlike a message's, it has no markup
-    files: tuple[File, ...]
+    files: tuple[SlackFile, ...]
 
 
 def _input(name: str, label: str, element: Json) -> Json:
@@ -27,7 +27,7 @@ def _input(name: str, label: str, element: Json) -> Json:
     return block | {"element": element | {"action_id": name}}
 
 
-def blank_form(origin: Origin) -> Json:
+def blank_form(origin: FormOrigin) -> Json:
     return {
         "type": "modal",
         "callback_id": FORM,
@@ -44,7 +44,7 @@ def blank_form(origin: Origin) -> Json:
 def read_form(view: Json) -> FilledForm:
     values = view["state"]["values"]
     return FilledForm(
-        msgspec.json.decode(view["private_metadata"], type=Origin),
+        msgspec.json.decode(view["private_metadata"], type=FormOrigin),
         values["log"]["log"].get("value") or "",
-        msgspec.convert(values["file"]["file"].get("files") or (), tuple[File, ...]),
+        msgspec.convert(values["file"]["file"].get("files") or (), tuple[SlackFile, ...]),
     )

@@ -3,18 +3,18 @@
 import asyncio
 from contextlib import suppress
 
-from bot.chat.history import HistorySync
-from bot.chat.privacy import PrivateChannel
+from bot.chat.learning.history import HistorySync
+from bot.chat.learning.privacy import PrivateChannel
 from bot.core.archive import Archive
-from bot.core.import_summary import ImportSummary
+from bot.maintenance.import_summary import ImportSummary
 from bot.slack.api import SLACK, Endpoints, SlackApi
 from bot.slack.checks import unlisted_workspace
 from bot.slack.payloads import Channel, Identity, SlackMessage
 from bot.slack.remedies import SlackError
 from bot.slack.tokens import SlackTokens
 from bot.slack.workspace import Workspace
-from knowledge.addresses import address_key
 from knowledge.problems import SeenitError
+from knowledge.text.addresses import address_key
 
 
 async def sync_history(

@@ -9,8 +9,8 @@ from bot.chat.dispatcher import Dispatcher
 from bot.chat.model import Message, Person
 from bot.slack import payloads
 from bot.slack.api import Json
-from bot.slack.catch_up import WayBack
-from bot.slack.form import FilledForm, Origin, blank_form, read_form
+from bot.slack.catch_up import SlackWayBack
+from bot.slack.form import FilledForm, FormOrigin, blank_form, read_form
 from bot.slack.manifest import FIND_FIX, MARK_SOLUTION, UNMARK_SOLUTION
 from bot.slack.remedies import SlackError
 from bot.slack.rendering import NEW_TOPIC
@@ -20,7 +20,7 @@ from bot.slack.workspace import Workspace, message_id
 log = logging.getLogger(__name__)
 
 
-class Interactions:
+class SlackInteractions:
     """Each method takes the body of a request."""
 
     def __init__(self, dispatcher: Dispatcher, workspace: Workspace) -> None:
@@ -49,7 +49,7 @@ class Interactions:
             command_id, responder = body["trigger_id"], self._responder(body)
         else:
             return None
-        way_back = WayBack(responder.channel, responder.response_url or "", responder.thread, responder.in_thread)
+        way_back = SlackWayBack(responder.channel, responder.response_url or "", responder.thread, responder.in_thread)
         is_new = await self._dispatcher.catching_up.open_command(
             "slack", command_id, Person(responder.user), msgspec.json.encode(way_back).decode(), text
         )
@@ -78,7 +78,7 @@ class Interactions:
 
     async def _open_form(self, body: Json, responder: SlackResponder) -> None:
         try:
-            form = blank_form(Origin(responder.channel, body["response_url"]))
+            form = blank_form(FormOrigin(responder.channel, body["response_url"]))
             await self._workspace.api.open_form(body["trigger_id"], form)
         except SlackError as problem:
             log.error("Could not open the form. %s", problem)

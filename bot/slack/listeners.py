@@ -15,7 +15,7 @@ from bot.core.decision_log import log_decision
 from bot.slack.api import Json, library_logger, web_client
 from bot.slack.events import Events
 from bot.slack.form import EMPTY_FORM_ERRORS, FORM, read_form
-from bot.slack.interactions import Interactions
+from bot.slack.interactions import SlackInteractions
 from bot.slack.payloads import Identity
 from bot.slack.workspace import Workspace
 from knowledge.problems import SeenitError
@@ -29,7 +29,7 @@ _ANY = re.compile("")
 class Listeners:
     def __init__(self, dispatcher: Dispatcher, workspace: Workspace) -> None:
         self._dispatcher, self._api = dispatcher, workspace.api
-        self.events, self._interactions = Events(dispatcher, workspace), Interactions(dispatcher, workspace)
+        self.events, self._interactions = Events(dispatcher, workspace), SlackInteractions(dispatcher, workspace)
         self._tasks: set[asyncio.Task[None]] = set()
         self.app = AsyncApp(
             name="seenit",

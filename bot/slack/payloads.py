@@ -11,7 +11,7 @@ ANSWERS = "answers:"  # starts the id of a reply's first block. Slack itself doe
 _SAID_BY_SOMEONE = (None, "file_share", "thread_broadcast", "me_message", "bot_message")
 
 
-class File(Struct, frozen=True):
+class SlackFile(Struct, frozen=True):
     id: str = ""
     name: str | None = None
     mimetype: str | None = None
@@ -41,7 +41,7 @@ class SlackMessage(Struct, frozen=True):
     reply_count: int = 0
     latest_reply: str | None = None
     edited: dict[str, str] | None = None
-    files: tuple[File, ...] = ()
+    files: tuple[SlackFile, ...] = ()
     blocks: list[Any] | None = None
     attachments: list[dict[str, Any]] | None = None
     reactions: tuple[Reaction, ...] = ()
@@ -77,11 +77,11 @@ class SlackMessage(Struct, frozen=True):
         return message_text(parts, is_bot=self.from_bot)
 
     @property
-    def all_files(self) -> list[File]:
+    def all_files(self) -> list[SlackFile]:
         enclosed = (
             it for it in self.attachments or () if it.get("is_share") or it.get("is_msg_unfurl") or self.from_bot
         )
-        return [*self.files, *(convert(file, File) for it in enclosed for file in it.get("files") or ())]
+        return [*self.files, *(convert(file, SlackFile) for it in enclosed for file in it.get("files") or ())]
 
     @property
     def sent_at(self) -> datetime:
@@ -116,7 +116,7 @@ class Channel(Struct, frozen=True):
     is_im: bool = False
 
 
-class Page(Struct, frozen=True):
+class SlackPage(Struct, frozen=True):
     messages: tuple[SlackMessage, ...] = ()
     channels: tuple[Channel, ...] = ()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.chat.model import Address, Conversation, Message, Place, Response
+from bot.chat.model import Address, ChatConversation, Message, Place, Response
 from bot.replies import line
 from bot.replies.model import one_line
 from bot.slack.payloads import SlackMessage
@@ -72,7 +72,7 @@ class SlackResponder:
     async def take_down(self) -> None:
         await self._respond({"delete_original": True})
 
-    async def conversation(self, message_id: str, thread: str | None) -> Conversation | None:
+    async def conversation(self, message_id: str, thread: str | None) -> ChatConversation | None:
         channel, _, ts = message_id.partition(":")
         # Asked afresh: a channel that has just turned private must not be learned from as a public one.
         return await self.workspace.conversation(await self.workspace.api.channel(channel), thread or ts)

@@ -6,7 +6,7 @@ import logging
 from bot.chat.dispatcher import Dispatcher
 from bot.settings import Settings
 from bot.slack.api import SLACK, Endpoints, SlackApi
-from bot.slack.catch_up import CatchUp
+from bot.slack.catch_up import SlackCatchUp
 from bot.slack.checks import unlisted_workspace
 from bot.slack.listeners import Listeners
 from bot.slack.remedies import SlackError
@@ -63,11 +63,11 @@ class SlackRunner:
             await asyncio.wait([reviewing], timeout=_REVIEW_SECONDS)
             if reviewing.done():
                 reviewing.result()
-            await self._listen(listeners, CatchUp(self._dispatcher, workspace), secret, stop)
+            await self._listen(listeners, SlackCatchUp(self._dispatcher, workspace), secret, stop)
         finally:
             reviewing.cancel()
 
-    async def _listen(self, listeners: Listeners, catch_up: CatchUp, secret: str, stop: asyncio.Event) -> None:
+    async def _listen(self, listeners: Listeners, catch_up: SlackCatchUp, secret: str, stop: asyncio.Event) -> None:
         settings = self._settings
         if settings.mode == "http":
             self.transport = HttpTransport(secret, settings.host, settings.port, self._dispatcher.clock)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import aclosing
 
-from bot.chat.model import ChatPost, Conversation, File, Message, Person, Place
+from bot.chat.model import ChatConversation, ChatPost, File, Message, Person, Place
 from bot.chat.rules import Rules
 from bot.settings.chat import ids_by_name
 from bot.slack import payloads
@@ -104,7 +104,7 @@ class Workspace:
         near = [other for other in before[:1] + before[1:][-_LOOK_BACK:] if other.is_said]
         return await asyncio.to_thread(lambda: [self.message(other, place) for other in near])
 
-    async def conversation(self, channel: payloads.Channel, root: str) -> Conversation | None:
+    async def conversation(self, channel: payloads.Channel, root: str) -> ChatConversation | None:
         """None when its question is gone."""
         try:
             thread = await self.api.thread(channel.id, root)
@@ -116,7 +116,7 @@ class Workspace:
             return None
         said = [message for message in thread if message.is_said]
         names = await self._names(said)
-        return Conversation(
+        return ChatConversation(
             place=await self.place(channel.id, root, private=channel.is_private),
             url=self.identity.link(channel.id, root),
             posts=await asyncio.to_thread(lambda: tuple(self._post(channel.id, message, names) for message in said)),

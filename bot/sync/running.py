@@ -12,8 +12,8 @@ import filelock
 
 from bot.core.archive import Archive
 from bot.core.home import Home
-from bot.core.import_summary import ImportSummary
 from bot.core.locks import held_or_busy
+from bot.maintenance.import_summary import ImportSummary
 from bot.platforms import PLATFORMS, ChatPlatform
 from bot.settings.sync import SyncSettings
 from index.progress import Progress, no_progress

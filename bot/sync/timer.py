@@ -9,8 +9,8 @@ from datetime import timedelta
 from typing import Any
 
 from bot.core.archive import Archive
-from bot.core.import_summary import ImportSummary
 from bot.core.waiting import rest
+from bot.maintenance.import_summary import ImportSummary
 from bot.platforms import ChatPlatform
 from bot.sync.running import platforms_with_history, sync_chat, sync_source
 from knowledge.problems import BusyError, SeenitError

@@ -16,7 +16,6 @@ from aiohttp import web
 
 from bot.core.archive import Archive
 from bot.sync.running import new_client
-from knowledge.addresses import address_key
 from knowledge.downloads import read_capped
 from knowledge.problems import SeenitError
 from knowledge.sources.live import discourse
@@ -26,6 +25,7 @@ from knowledge.sources.live.saving import save
 from knowledge.sources.live.syncing import read_thread
 from knowledge.sources.model import Skipped
 from knowledge.store.sources import Entries, Source
+from knowledge.text.addresses import address_key
 
 log = logging.getLogger(__name__)
 
@@ -37,18 +37,18 @@ _DEADLINE_SECONDS = 15  # Discourse gives up after 20.
 _TopicId = Annotated[int, msgspec.Meta(gt=0, lt=1 << 62)]
 
 
-class _Topic(msgspec.Struct):
+class _HookedTopic(msgspec.Struct):
     id: _TopicId
 
 
-class _Post(msgspec.Struct):
+class _HookedPost(msgspec.Struct):
     topic_id: _TopicId
 
 
 class _Event(msgspec.Struct):
-    topic: _Topic | None = None
-    post: _Post | None = None
-    solved: _Post | None = None
+    topic: _HookedTopic | None = None
+    post: _HookedPost | None = None
+    solved: _HookedPost | None = None
 
     @property
     def topic_id(self) -> int | None:

@@ -7,7 +7,7 @@ from aiohttp import web
 from bot.web.refusals import RefusalError
 from bot.web.sessions import Sessions
 from bot.web.tokens import Role, Tokens
-from knowledge.addresses import is_loopback
+from knowledge.text.addresses import is_loopback
 from knowledge.viewer import MAINTAINER, PUBLIC, Viewer
 
 ROLE = web.RequestKey("role", Role)

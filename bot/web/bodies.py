@@ -13,7 +13,7 @@ from msgspec import inspect
 from bot.inputs import Upload
 from bot.inputs.files import holds_picture
 from bot.web.refusals import RefusalError
-from knowledge.decoding import decode_text, well_formed
+from knowledge.text.decoding import decode_text, well_formed
 
 FORM_BYTES = 256 * 1024
 _READ_SECONDS = 60
@@ -95,14 +95,14 @@ async def read_form(request: web.Request, kind: type[_Form]) -> _Form:
     return _converted(texts, kind)
 
 
-class Paste(NamedTuple):
+class Submission(NamedTuple):
     texts: list[bytes]
     files: list[Upload]
 
 
-async def read_paste(request: web.Request, limit: int, take_room: Callable[[int], None]) -> Paste:
+async def read_paste(request: web.Request, limit: int, take_room: Callable[[int], None]) -> Submission:
     """The body as it is, or a multipart form's `text` and `file`. None of it touches the disk."""
-    paste, size = Paste([], []), 0
+    paste, size = Submission([], []), 0
 
     async def whole(read_chunk: Callable[[int], Awaitable[bytes]]) -> bytes:
         nonlocal size
@@ -118,7 +118,7 @@ async def read_paste(request: web.Request, limit: int, take_room: Callable[[int]
         if request.content_type != "multipart/form-data":
             body = await whole(bounded.content.read)
             is_file = holds_picture(body) or body.startswith(_PACKED)
-            return Paste([], [_upload("the file", body)]) if is_file else Paste([body], [])
+            return Submission([], [_upload("the file", body)]) if is_file else Submission([body], [])
         parts = await bounded.multipart()
         for _ in range(_MOST_FIELDS + 1):
             if (part := await parts.next()) is None:

@@ -12,8 +12,8 @@ from bot.web.guards import add_safety_headers, guard
 from bot.web.pages import ask, assets, note_editor, queue, replay, report, sign_in, threads
 from bot.web.site import SITE, Site
 from bot.web.tokens import Tokens
-from knowledge.addresses import is_loopback
 from knowledge.problems import SeenitError
+from knowledge.text.addresses import is_loopback
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from knowledge.errors import FoundError, clean_text
-from knowledge.secrets import mask_secrets
+from knowledge.text.secrets import mask_secrets
 
 _CONTEXT = 2
 _ERRORS_SHOWN = 4

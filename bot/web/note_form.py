@@ -6,9 +6,9 @@ import msgspec
 from aiohttp import web
 from msgspec import Meta, Struct
 
-from bot.reports.maintainer_notes import NoteConflictError, version_of
 from bot.web.bodies import read_form
 from bot.web.refusals import RefusalError
+from knowledge.notes.editing import NoteConflictError, version_of
 
 
 class NoteForm(Struct, omit_defaults=True):

@@ -22,10 +22,10 @@ from bot.reports.formatting import (
     percent,
     standing_in_words,
 )
-from bot.reports.maintainer_notes import error_of
 from bot.reports.report import ErrorReport
 from bot.web.markdown import post_html
-from knowledge.addresses import is_web_address
+from knowledge.notes.editing import error_of
+from knowledge.text.addresses import is_web_address
 
 
 def address(path: str, **query: object) -> str:

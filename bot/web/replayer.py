@@ -8,8 +8,8 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE
 
 from bot.core.home import Home
-from bot.reports.progress import clear_progress
-from bot.reports.saved_replay import is_running
+from bot.replay.progress import clear_progress
+from bot.replay.saved_replay import is_running
 
 log = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from enum import IntEnum
 from pathlib import Path
 
 from bot.core.home import Home
-from knowledge.decoding import decode_text
 from knowledge.problems import SeenitError
+from knowledge.text.decoding import decode_text
 
 TOKEN_VARIABLE = "SEENIT_WEB_TOKEN"
 READ_TOKEN_VARIABLE = "SEENIT_WEB_READ_TOKEN"

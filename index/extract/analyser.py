@@ -5,17 +5,18 @@ from pathlib import Path
 
 from index.checksums import checksum
 from index.extract.analysis import Analysis, analyse
-from knowledge.fixes.weighing import SHIPPED_WEIGHTS, FixModel, load_fix_model
+from knowledge.fixes.conversation.weighing import SHIPPED_WEIGHTS, ConversationModel, load_fix_model
 from knowledge.threads import Thread
 
 _ROOT = Path(__file__).parents[2]
 # All that `analysis` imports, which a test checks. Questions must be read by the same code as the threads were.
-_PACKAGES = ("index/extract", "knowledge/errors", "knowledge/fixes")
-_MODULES = ("addresses", "decoding", "memo", "problems", "secrets", "threads", "trees")
+_PACKAGES = ("index/extract", "knowledge/errors", "knowledge/fixes", "knowledge/questions", "knowledge/text")
+_MODULES = ("problems", "threads")
 
 
 def analysis_files() -> list[Path]:
     packaged = [file for package in _PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))]
+    packaged.append(_ROOT / "knowledge/errors/translations.json")
     return [*packaged, *(_ROOT / "knowledge" / f"{module}.py" for module in _MODULES)]
 
 
@@ -24,7 +25,7 @@ class Analyser:
         self.fix_weights = fix_weights
 
     @cached_property
-    def fix_model(self) -> FixModel:
+    def fix_model(self) -> ConversationModel:
         return load_fix_model(self.fix_weights)
 
     @cached_property

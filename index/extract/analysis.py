@@ -3,16 +3,16 @@
 import re
 from typing import NamedTuple
 
-from index.extract.actions import recorded
 from index.extract.embedding_text import excerpt, gist, real_errors
-from index.extract.log_facts import places_in, platforms_in, versions_in
 from index.extract.records import KeywordFields, RecordedError, ThreadRecord
-from index.extract.terms import State, parts_of, signature_term, term_ids, terms_of, terms_with_folders
-from knowledge.addresses import address_key
 from knowledge.errors import MAX_PASTE_BYTES, FoundError, prose_of, read_errors
 from knowledge.fixes import resolve
-from knowledge.fixes.pointers import link_numbers
-from knowledge.fixes.weighing import FixModel
+from knowledge.fixes.actions import recorded
+from knowledge.fixes.conversation.weighing import ConversationModel
+from knowledge.fixes.quoting.pointers import link_numbers
+from knowledge.questions.log_facts import places_in, platforms_in, versions_in
+from knowledge.text.addresses import address_key
+from knowledge.text.terms import State, parts_of, signature_term, term_ids, terms_of, terms_with_folders
 from knowledge.threads import Thread
 
 _ERRORS_PER_POST = 5
@@ -74,7 +74,7 @@ def signature_terms(record: ThreadRecord) -> list[str]:
     ]
 
 
-def analyse(thread: Thread, fix_model: FixModel | None = None) -> Analysis:
+def analyse(thread: Thread, fix_model: ConversationModel | None = None) -> Analysis:
     bodies = [post.body[-_LONGEST_POST:] for post in thread.posts]
     # A note may show its error in many spellings.
     found = [read_errors(body, _ERRORS_PER_POST if thread.kind == "thread" else _ERRORS_PER_THREAD) for body in bodies]

@@ -6,12 +6,12 @@ from datetime import date
 
 from index.encoders import Encoder, Vectors
 from index.extract.embedding_text import excerpt, gist, real_errors
-from index.extract.log_facts import latest_day_in, places_in, platforms_in, versions_in
-from index.extract.terms import parts_of, terms_of, terms_with_folders
-from index.extract.tried import tried_in
-from knowledge.decoding import well_formed
 from knowledge.errors import FoundError, prose_of, read_errors
-from knowledge.setups import Setup, read_setup
+from knowledge.questions.log_facts import latest_day_in, places_in, platforms_in, versions_in
+from knowledge.questions.setups import Setup, read_setup
+from knowledge.questions.tried import tried_in
+from knowledge.text.decoding import well_formed
+from knowledge.text.terms import parts_of, terms_of, terms_with_folders
 
 _MATCHED_ERRORS = 4
 _MESSAGE_TERMS = 40

@@ -1,1 +1,1 @@
-"""From a question and an index to ranked matches and a verdict."""
+"""The second stage, by fitted weights: the probability that each candidate fix solves the question."""

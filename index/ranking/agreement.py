@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from index.ranking.fix_candidates import FixCandidate
+from index.ranking.candidates import FixCandidate
 from index.storage.rarity import Rarity
 
 SAME_FIX = 0.5  # from this likeness on, two texts are one fix

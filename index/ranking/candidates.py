@@ -1,81 +1,124 @@
-"""The few dozen threads that are worth a close look: by signature, by keywords and from FAISS."""
+"""The texts that may be the fix: passages of the best threads, built-in notes and packages."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+import knowledge.notes.builtin as builtin
+import knowledge.notes.packages as packages
 from index.extract.question import Question
-from index.extract.records import ThreadRecord
-from index.extract.terms import State, signature_term
-from index.storage.keywords import Field
-from index.storage.snapshot import Snapshot
-from index.storage.vectors import unpack
+from index.extract.records import RecordedPassage, ThreadRecord
+from index.retrieval.features.table import Column
 from index.storage.view import View
-from knowledge.addresses import address_key
+from knowledge.advice import Advice
+from knowledge.fixes import Passage
+from knowledge.fixes.actions import actions_in, instruction_terms, recorded
+from knowledge.text.addresses import address_key
 
-_BY_SIGNATURE: dict[State, int] = {"marked": 4, "solved": 12, "any": 4}
-_BY_ERROR_TERMS = 15
-_BY_TEXT = 20
-_BY_VECTOR = 20
-_TEXT_TERMS = 32
-_ERROR_TERMS = 16
-_LINKED = 10
-_REPEATS = 3
-
-
-def _most_telling(terms: Iterable[str], index: Snapshot, limit: int) -> list[str]:
-    counts = Counter(terms)
-    known = (term for term in counts if index.rarity[term] < 1)
-    return sorted(known, key=lambda term: -index.rarity[term] * min(counts[term], 3) ** 0.5)[:limit]
+_THREADS = 10
+_LEAST_SAME = 0.008
+_PASSAGES_PER_THREAD = 8
+_MOST_ADVICE = 4
+_NEWS_LENGTH = 200
+_NEWS = frozenset(
+    "fix done merg close resolv verifi solv work now should issu problem bug alreadi confirm think believ sure reopen "
+    "not ticket seem look like probabl pr patch push commit good great ok".split()
+)
 
 
-def _by_error(question: Question, index: Snapshot) -> list[int]:
-    signatures = [cause.found.signature for cause in question.causes]
+class QuotedCandidate(NamedTuple):
+    row: int  # of its thread, among the candidate threads
+    record: ThreadRecord
+    passage: Passage
+    terms: list[str]
+    actions: list[str]
 
-    def by_signature(state: State, limit: int) -> list[int]:
-        return index.keywords.search((("signatures", signature_term(one, state)) for one in signatures), limit)
+    @property
+    def id(self) -> str:
+        return passage_id(self.record.key, self.passage)
 
-    terms = _most_telling((term for cause in question.causes[:2] for term in cause.terms), index, _ERROR_TERMS)
-    fields: tuple[Field, ...] = ("errors", "text", "title")
-    return [
-        *(number for state, limit in _BY_SIGNATURE.items() for number in by_signature(state, limit)),
-        *index.keywords.search(((field, term) for term in terms for field in fields), _BY_ERROR_TERMS),
+    @property
+    def text(self) -> str:
+        return self.passage.text
+
+
+class BuiltinCandidate(NamedTuple):
+    advice: Advice
+    terms: list[str]
+    actions: list[str]
+    by_words: float = 0.0  # for a question with no error: the probability that the note solves it, judged as a thread
+
+    @property
+    def id(self) -> str:
+        return self.advice.key
+
+    @property
+    def text(self) -> str:
+        return self.advice.text
+
+
+FixCandidate = QuotedCandidate | BuiltinCandidate
+
+
+def passage_id(key: str, passage: Passage) -> str:
+    return f"{key} {passage.post_number}.{passage.part}"
+
+
+def passages_in(record: ThreadRecord) -> list[RecordedPassage]:
+    """An index from before passages has each thread's one fix, and answers from that while it is rebuilt."""
+    if record.packed_passages or record.fix is None:
+        return record.passages()
+    return [recorded(Passage.of(record.fix))]
+
+
+def quoted_candidates(records: Sequence[ThreadRecord], same: Column, view: View) -> list[QuotedCandidate]:
+    rows = [
+        row for row in np.argsort(-same, kind="stable").tolist() if records[row].fix or records[row].packed_passages
     ]
+    candidates = []
+    for row in (row for row in rows[:_THREADS] if same[row] >= _LEAST_SAME):
+        passages = sorted(passages_in(records[row]), key=lambda one: -one.passage.chance - one.passage.accepted)
+        news = {one.passage.follow_up.post_number for one in passages if one.passage.follow_up and "#" in one.actions}
+        candidates += [
+            QuotedCandidate(row, records[row], one.passage, one.terms.split(), one.actions.split())
+            for one in passages[:_PASSAGES_PER_THREAD]
+            if _says_something(one) and not _is_news_of_another(one, news) and not _only_points(one.passage, view)
+        ]
+    return candidates
 
 
-def _by_text(question: Question, index: Snapshot) -> list[int]:
-    terms = _most_telling(question.terms + question.prose + question.parts + question.places, index, _TEXT_TERMS)
-    fields: tuple[Field, ...] = ("text", "title")
-    return index.keywords.search(((field, term) for term in terms for field in fields), _BY_TEXT)
+def _says_something(recorded: RecordedPassage) -> bool:
+    """A bare "Fixed" names nothing to do."""
+    passage = recorded.passage
+    return (
+        passage.accepted
+        or "://" in passage.text
+        or bool(recorded.actions)
+        or not _NEWS.issuperset(recorded.terms.split())
+    )
 
 
-def gather(question: Question, view: View) -> list[ThreadRecord]:
-    """The threads that any search finds, and the ones that those link to most."""
-    index = view.index
-    numbers = {
-        *_by_error(question, index),
-        *_by_text(question, index),
-        *index.vectors.search(question.vector, _BY_VECTOR),
-    }
-    found = {record.key: record for record in view.shown(index.table.by_number(list(numbers)).values())}
-    linked = Counter(key for record in found.values() for key in record.links)
-    # A thread that was closed with a pointer is worth only as much as the thread that it points to.
-    linked.update(address_key(record.fix.points_to) for record in found.values() if record.fix and record.fix.points_to)
-    others = [key for key, _ in linked.most_common(_LINKED) if key not in found]
-    return _with_few_repeats(question, [*found.values(), *view.shown(index.table.by_key(others).values())])
+def _is_news_of_another(recorded: RecordedPassage, news: set[int]) -> bool:
+    """A later "it is merged now" is shown under the change that it tells of, and is no second fix."""
+    passage = recorded.passage
+    return (
+        passage.post_number in news
+        and not passage.accepted
+        and "#" not in recorded.actions
+        and len(passage.text) < _NEWS_LENGTH
+    )
 
 
-def is_unanswered_repeat(question: Question, record: ThreadRecord) -> bool:
-    if record.fix or not question.causes:
-        return False
-    return any(error.signature == question.causes[0].found.signature for error in record.errors)
+def _only_points(passage: Passage, view: View) -> bool:
+    """The thread that it points to speaks for itself. A person's mark is shown all the same."""
+    return bool(passage.points_to and not passage.accepted and view.record(address_key(passage.points_to)))
 
 
-def _with_few_repeats(question: Question, records: list[ThreadRecord]) -> list[ThreadRecord]:
-    repeats = [record for record in records if is_unanswered_repeat(question, record) and not record.packed_passages]
-    if len(repeats) <= _REPEATS:
-        return records
-    nearness = unpack([record.vector for record in repeats]) @ question.vector
-    dropped = {repeats[row].key for row in np.argsort(-nearness)[_REPEATS:]}
-    return [record for record in records if record.key not in dropped]
+def advice_for(question: Question) -> list[Advice]:
+    asked = question.errors, question.text, question.setup
+    return [*packages.advise(*asked)[:_MOST_ADVICE], *builtin.advise(*asked)[:_MOST_ADVICE]]
+
+
+def builtin_candidate(advice: Advice, by_words: float = 0.0) -> BuiltinCandidate:
+    return BuiltinCandidate(advice, instruction_terms(advice.text), actions_in(advice.text), by_words)

@@ -7,11 +7,11 @@ import numpy as np
 
 from index.extract.question import Question
 from index.ranking.agreement import SAME_FIX
-from index.ranking.features.table import Column
-from index.ranking.fix_candidates import BuiltinCandidate, FixCandidate, QuotedCandidate
-from index.ranking.fix_scoring import FixTable
+from index.ranking.candidates import BuiltinCandidate, FixCandidate, QuotedCandidate
+from index.ranking.scoring import FixTable
 from index.results import Hints
-from knowledge.setups import setups_for, suits
+from index.retrieval.features.table import Column
+from knowledge.questions.setups import setups_for, suits
 
 MOST_FIXES = 8
 _LEAST_CONFIDENCE = 0.04

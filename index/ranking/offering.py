@@ -7,15 +7,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from index.extract.records import ThreadRecord
-from index.ranking.fix_candidates import passage_id, passages_in
+from index.ranking.candidates import passage_id, passages_in
 from index.ranking.verdict import SHOWN_CHARACTERS, SHOWN_FIXES
-from index.ranking.weights import log_odds_of
 from index.results import FixKind, Match, OfferedFix
 from index.storage.view import View
-from knowledge.addresses import address_key
+from index.weights import log_odds_of
 from knowledge.advice import Advice
 from knowledge.fixes import Fix, Passage
-from knowledge.fixes.quotes import cut, quote_of
+from knowledge.fixes.quoting.quotes import cut, quote_of
+from knowledge.text.addresses import address_key
 from knowledge.threads import Thread
 
 _KINDS: dict[str, FixKind] = {"note": "note", "page": "page", "builtin": "builtin"}

@@ -6,30 +6,30 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from index.extract.log_facts import VersionGap, version_gaps
 from index.extract.question import Question
 from index.extract.records import ThreadRecord
-from index.ranking.candidates import gather
-from index.ranking.choosing import Choice, choose, favour
-from index.ranking.features import measure
-from index.ranking.features.context import Links, links_among
-from index.ranking.features.table import Column, Features
-from index.ranking.fix_candidates import (
+from index.ranking.candidates import (
     BuiltinCandidate,
     QuotedCandidate,
     advice_for,
     builtin_candidate,
     quoted_candidates,
 )
-from index.ranking.fix_scoring import FixTable, fix_table, score_fixes, under_the_rules
+from index.ranking.choosing import Choice, choose, favour
 from index.ranking.offering import advice_match, offered_advice, offered_in_view, within_a_screen
-from index.ranking.preferring import set_aside
-from index.ranking.thread_scoring import ThreadScores, reasons, score_threads, shows_the_error
+from index.ranking.scoring import FixTable, fix_table, score_fixes, under_the_rules
 from index.ranking.verdict import decide
-from index.ranking.weights import ThreadModel, Weights, log_odds_of
 from index.results import NO_HINTS, Answer, Caution, Hints, Match, OfferedFix
+from index.retrieval.candidates import gather
+from index.retrieval.features import measure
+from index.retrieval.features.context import Links, links_among
+from index.retrieval.features.table import Column, Features
+from index.retrieval.preferring import set_aside
+from index.retrieval.thread_scoring import ThreadScores, reasons, score_threads, shows_the_error
 from index.storage.view import View
+from index.weights import ThreadModel, Weights, log_odds_of
 from knowledge.advice import Advice
+from knowledge.questions.log_facts import VersionGap, version_gaps
 
 _MATCHES = 10
 _OTHER_SOURCE = 0.05

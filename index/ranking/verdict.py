@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from index.extract.question import Question
+from index.ranking.candidates import BuiltinCandidate
 from index.ranking.choosing import Choice, favour
-from index.ranking.fix_candidates import BuiltinCandidate
 from index.results import Caution, Hints, Match, Verdict
 
 # Things to try are shown when the first is this likely. About half of such replies then hold the remedy.

@@ -27,7 +27,7 @@ from index.storage.writing import Parts, Workers, apply_changes
 from knowledge.problems import SeenitError
 from knowledge.sqlite import DamagedError
 from knowledge.store import Store
-from knowledge.store.threads import Change
+from knowledge.store.threads import Revision
 from knowledge.threads import Thread
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class ForeignIndexError(UnusableIndexError):
 
 
 class _Job(NamedTuple):
-    changes: Iterable[Change]
+    changes: Iterable[Revision]
     revision: int  # the store's, before the first change was read
     readers: int
     advance: Advance
@@ -116,7 +116,7 @@ class IndexFolder:
         try:
             self.snapshot(origin)
         except UnusableIndexError:
-            changes = (Change(number, 0, thread) for number, thread in enumerate(threads))
+            changes = (Revision(number, 0, thread) for number, thread in enumerate(threads))
             self._build(origin, _Job(changes, revision=0, readers=0, advance=lambda _: None))
 
     def _manifest(self, origin: str, any_analysis: bool = False) -> Manifest:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from functools import cache
 
-from index.extract.terms import terms_of
 from index.storage.keywords import Keywords
+from knowledge.text.terms import terms_of
 
 # Four threads cannot show which words are common, so every archive starts as if it held some typical ones.
 _ASSUMED_THREADS = 300

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from typing import Self
 
 from index.extract.records import ThreadRecord
-from index.extract.terms import terms_of
 from index.storage.rarity import Rarity
 from index.storage.record_table import Counts
 from index.storage.writing import Parts
+from knowledge.text.terms import terms_of
 
 
 class Snapshot:

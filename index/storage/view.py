@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from index.extract.records import ThreadRecord
 from index.results import Match
 from index.storage.snapshot import Snapshot
-from knowledge.addresses import address_key
 from knowledge.fixes import Fix, follow
+from knowledge.text.addresses import address_key
 from knowledge.viewer import PUBLIC, Viewer
 
 

@@ -18,7 +18,7 @@ from index.storage.keywords import Keywords, KeywordWriter
 from index.storage.record_table import RecordTable
 from index.storage.vector_cache import VectorCache
 from index.storage.vectors import VectorIndex, unpack
-from knowledge.store.threads import Change
+from knowledge.store.threads import Revision
 from knowledge.threads import Thread
 
 _BATCH = 64
@@ -43,14 +43,19 @@ class Workers(NamedTuple):
 
 
 class _Batch(NamedTuple):
-    changes: list[Change]
+    changes: list[Revision]
     analyses: dict[int, Analysis]
     known: dict[str, bytes]
     embedding: Future[dict[str, bytes]]
 
 
 def apply_changes(
-    parts: Parts, changes: Iterable[Change], analyser: Analyser, cache: VectorCache, workers: Workers, advance: Advance
+    parts: Parts,
+    changes: Iterable[Revision],
+    analyser: Analyser,
+    cache: VectorCache,
+    workers: Workers,
+    advance: Advance,
 ) -> int:
     """Returns the last revision applied, or 0. Applying a change twice does no harm."""
     revision = 0
@@ -71,18 +76,18 @@ def apply_changes(
     return revision
 
 
-def _latest(changes: list[Change]) -> dict[int, Thread]:
+def _latest(changes: list[Revision]) -> dict[int, Thread]:
     latest = {change.number: change.thread for change in changes}
     return {number: thread for number, thread in latest.items() if thread}
 
 
-def _batches(changes: Iterator[Change]) -> Iterator[tuple[list[Change], list[Thread]]]:
+def _batches(changes: Iterator[Revision]) -> Iterator[tuple[list[Revision], list[Thread]]]:
     while batch := list(itertools.islice(changes, _BATCH)):
         yield batch, list(_latest(batch).values())
 
 
 def _embed_ahead(
-    read: Iterable[tuple[list[Change], list[Analysis]]], cache: VectorCache, pool: ThreadPoolExecutor, depth: int
+    read: Iterable[tuple[list[Revision], list[Analysis]]], cache: VectorCache, pool: ThreadPoolExecutor, depth: int
 ) -> Iterator[_Batch]:
     waiting: deque[_Batch] = deque()
     for changes, analyses in read:

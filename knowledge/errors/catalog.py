@@ -15,7 +15,7 @@ _BLOCK = 1 << 16  # bytes searched at once, which bounds the list of hits
 _LONGEST_CUE = 64
 
 
-class Entry(NamedTuple):
+class CatalogEntry(NamedTuple):
     rule: Rule
     toolchain: Toolchain
 
@@ -23,17 +23,17 @@ class Entry(NamedTuple):
 class Candidates(NamedTuple):
     """What is worth trying on one line."""
 
-    lines: list[Entry]
-    phrases: list[Entry]
+    lines: list[CatalogEntry]
+    phrases: list[CatalogEntry]
     general: bool
 
 
 class Catalog:
     def __init__(self, chains: list[Toolchain]) -> None:
         self.toolchains = chains = sorted(chains, key=lambda chain: (chain.imitated, chain.name))
-        self._entries = [Entry(rule, chain) for chain in chains for rule in chain.lines]
+        self._entries = [CatalogEntry(rule, chain) for chain in chains for rule in chain.lines]
         self._first_phrase = len(self._entries)
-        phrases = [Entry(rule, chain) for chain in chains for rule in chain.phrases]
+        phrases = [CatalogEntry(rule, chain) for chain in chains for rule in chain.phrases]
         self._entries += sorted(phrases, key=lambda entry: entry.rule.role == "wrapper")  # a cause beside one wins
         general_cues = list(dict.fromkeys(general.CUES.split("|")))
         self._general_cues = len(general_cues)

@@ -14,7 +14,7 @@ from knowledge.errors.rules import Finding
 from knowledge.errors.scanner import Scan
 from knowledge.errors.signatures import normal_form
 from knowledge.problems import TooLargeError
-from knowledge.secrets import MASK, mask_credentials, mask_secrets
+from knowledge.text.secrets import MASK, mask_credentials, mask_secrets
 
 MAX_PASTE_BYTES = 20 * 1024 * 1024
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from knowledge.errors import general
-from knowledge.errors.catalog import Candidates, Entry, catalog
+from knowledge.errors.catalog import Candidates, CatalogEntry, catalog
 from knowledge.errors.labels import without_labels
 from knowledge.errors.names import without_local_folders
 from knowledge.errors.paste import Paste
@@ -139,7 +139,7 @@ class Scan:
                 return self._with_phrase(finding)
         return self._bare_phrase(line, place, candidates.phrases)
 
-    def _bare_phrase(self, line: str, place: int, phrases: Sequence[Entry]) -> Finding | None:
+    def _bare_phrase(self, line: str, place: int, phrases: Sequence[CatalogEntry]) -> Finding | None:
         for entry in phrases:
             if entry.rule.score and (match := compiled(entry.rule.pattern).search(line)):
                 if general.is_code(without_labels(line)):
@@ -157,7 +157,7 @@ class Scan:
                 return finding
         return None
 
-    def _finding(self, entry: Entry, match: re.Match[str], place: int) -> Finding:
+    def _finding(self, entry: CatalogEntry, match: re.Match[str], place: int) -> Finding:
         rule, groups = entry.rule, _groups(match)
         finding = Finding(
             at=place,

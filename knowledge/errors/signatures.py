@@ -1,5 +1,6 @@
 """The normal form of an error: its words, without what differs from one machine to the next."""
 
+import hashlib
 import re
 from functools import lru_cache
 
@@ -7,7 +8,7 @@ from knowledge.errors.labels import without_labels
 from knowledge.errors.languages import with_windows_errors_in_english
 from knowledge.errors.patterns import lazy
 from knowledge.errors.symbols import demangled, without_template_arguments
-from knowledge.secrets import MASK
+from knowledge.text.secrets import MASK
 
 MOST_TOKENS = 32
 _LONGEST_STATEMENT = 1500
@@ -152,3 +153,8 @@ def _file_that_matters(path: re.Match[str]) -> str:
         return file if "." in file and not _HEADER.search(file) else path[0]
     is_program = path["absolute"].endswith("bin/") or ".framework/" in path["absolute"]
     return f" {file} " if is_program or SHARED_FILE.search(file) else " "
+
+
+def cause_id(signature: str) -> str:
+    """Stands for a signature in addresses and JSON, where its text does not belong."""
+    return hashlib.sha256(signature.encode(errors="replace")).hexdigest()[:12]

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from knowledge.fixes.conversation import Conversation, read_conversation
+from knowledge.fixes.conversation.reading import Conversation, read_conversation
+from knowledge.fixes.conversation.weighing import ConversationModel, shipped_fix_model
+from knowledge.fixes.conversation.wording import read_wording
 from knowledge.fixes.model import Fix, Resolution
-from knowledge.fixes.news import answer_edited_in, news_of_release
-from knowledge.fixes.passages import WRITTEN_KINDS, change_passages, follow_up, passages_of, written_passages
-from knowledge.fixes.pointers import link_numbers, pointer_in
-from knowledge.fixes.quotes import quote_of
-from knowledge.fixes.weighing import FixModel, shipped_fix_model
-from knowledge.fixes.wording import read_wording
+from knowledge.fixes.quoting.news import answer_edited_in, news_of_release
+from knowledge.fixes.quoting.passages import WRITTEN_KINDS, change_passages, follow_up, passages_of, written_passages
+from knowledge.fixes.quoting.pointers import link_numbers, pointer_in
+from knowledge.fixes.quoting.quotes import quote_of
 from knowledge.threads import Post, Thread
 
 # A thread gets a fix when it more likely than not has one. benchmarks/fit_fixes.py prints what other values do.
@@ -24,7 +24,7 @@ _NEWS_WORDS = 30
 _SUBSTANCE = frozenset({"_pull", "_commit", "_ref", "_link", "_block"})
 
 
-def resolve(thread: Thread, model: FixModel | None = None) -> Resolution:
+def resolve(thread: Thread, model: ConversationModel | None = None) -> Resolution:
     """A person's mark if there is one, or else what the conversation suggests. `model` replaces the shipped weights."""
     if thread.fix_rejected or thread.kind == "title" or not thread.posts:
         return Resolution(fix=None, solved=0.0)
@@ -57,7 +57,7 @@ def resolve(thread: Thread, model: FixModel | None = None) -> Resolution:
     return Resolution(fix=fix, solved=solved, passages=passages)
 
 
-def infer(conversation: Conversation, model: FixModel | None = None) -> tuple[float, list[float], int]:
+def infer(conversation: Conversation, model: ConversationModel | None = None) -> tuple[float, list[float], int]:
     """The probability that the thread holds a fix, that each post does, and the position of the post to quote."""
     if len(conversation.posts) > 1:
         solved, chances = (model or shipped_fix_model()).weigh(conversation)

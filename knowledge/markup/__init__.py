@@ -1,9 +1,9 @@
 """HTML, Markdown and plain text to the form of a post body: light Markdown with no escapes or entities."""
 
-from knowledge.markup.drafts import Draft, clean_characters
+from knowledge.markup.drafts import DraftPost, clean_characters
 from knowledge.markup.quotes import without_quotes
 
-__all__ = ["FORMATS", "Draft", "to_body", "to_draft"]
+__all__ = ["FORMATS", "DraftPost", "to_body", "to_draft"]
 
 FORMATS = ("html", "markdown", "text")
 
@@ -13,7 +13,7 @@ def to_body(text: str, format: str, url: str | None = None) -> str:
     return without_quotes(to_draft(text, format, url).text)
 
 
-def to_draft(text: str, format: str, url: str | None = None) -> Draft:
+def to_draft(text: str, format: str, url: str | None = None) -> DraftPost:
     """A body that still has its "> " quotes. `url` is the thread's, against which links are resolved.
 
     Raises TooLargeError for HTML that is past the limits of size and nesting.
@@ -28,5 +28,5 @@ def to_draft(text: str, format: str, url: str | None = None) -> Draft:
 
         return markdown_to_draft(text, url)
     if format == "text":
-        return Draft(text.strip("\n").rstrip())
+        return DraftPost(text.strip("\n").rstrip())
     raise ValueError(f"format is {format!r}, not one of {', '.join(FORMATS)}")

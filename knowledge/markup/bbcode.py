@@ -2,7 +2,7 @@
 
 import re
 
-from knowledge.markup.drafts import IMAGE, Draft, fenced, quoted, squeeze
+from knowledge.markup.drafts import IMAGE, DraftPost, fenced, quoted, squeeze
 from knowledge.markup.fences import split_fences
 
 _CODE_TAG = re.compile(r"\[(/?)code(?:=[^\[\]\n]{0,30})?\]", re.I)
@@ -21,7 +21,7 @@ def has_bbcode(text: str) -> bool:
     return "[" in text and ("[/" in text or "[quote=" in text or "\n[code]" in text or text.startswith("[code]"))
 
 
-def convert_bbcode(text: str, url: str | None) -> Draft:
+def convert_bbcode(text: str, url: str | None) -> DraftPost:
     """Tags inside fenced code are somebody's code, and stay."""
     held: list[str] = []
 
@@ -65,7 +65,7 @@ def convert_bbcode(text: str, url: str | None) -> Draft:
                 quoted_post = quoted_post or quote.quoted_post
             stack[-1][1].append(f"\n\n{quote.text}\n\n")
     text = "".join(part for _, content in stack for part in content) + text[position:]
-    return Draft(release(squeeze(text)), quoted_post)
+    return DraftPost(release(squeeze(text)), quoted_post)
 
 
 def _has_style(text: str) -> bool:
@@ -73,12 +73,12 @@ def _has_style(text: str) -> bool:
     return any(tag[0][1] == "/" for tag in _STYLE_TAG.finditer(text))
 
 
-def _quote(source: str, content: str, url: str | None) -> Draft:
+def _quote(source: str, content: str, url: str | None) -> DraftPost:
     author = source.strip("\"'“” ").partition(",")[0]
     post, topic = (re.search(rf"\b{name}: ?(\d{{1,9}})", source) for name in ("post", "topic"))
     if not post:
-        return Draft(f"{author} wrote:\n{quoted(content)}" if author else quoted(content))
+        return DraftPost(f"{author} wrote:\n{quoted(content)}" if author else quoted(content))
     here = _TOPIC_URL.match(url or "")
     if topic and here and here[2] != topic[1]:
-        return Draft(f"{here[1]}/t/{topic[1]}/{post[1]}")
-    return Draft("", int(post[1]))
+        return DraftPost(f"{here[1]}/t/{topic[1]}/{post[1]}")
+    return DraftPost("", int(post[1]))

@@ -13,7 +13,7 @@ _FENCE = re.compile(r"`{3,}")
 _LANGUAGE = re.compile(r"[\w+#.-]{1,20}")
 
 
-class Draft(NamedTuple):
+class DraftPost(NamedTuple):
     text: str
     quoted_post: int | None = None  # the number of the post whose quote was dropped
 

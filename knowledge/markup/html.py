@@ -7,7 +7,7 @@ from collections import Counter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from knowledge.markup.bbcode import convert_bbcode, has_bbcode
-from knowledge.markup.drafts import IMAGE, Draft, absolute, fenced, link_text, quoted, squeeze
+from knowledge.markup.drafts import IMAGE, DraftPost, absolute, fenced, link_text, quoted, squeeze
 from knowledge.problems import TooLargeError
 
 MAX_NESTING = 500
@@ -51,16 +51,16 @@ class _Documents(threading.local):
 _documents = _Documents()
 
 
-def html_to_draft(html: str, url: str | None = None) -> Draft:
+def html_to_draft(html: str, url: str | None = None) -> DraftPost:
     html = _LIGHTBOX.sub("<img>", html)  # Each is a kilobyte of markup for the parser, and comes out as "[image]".
     check_nesting(html)
     body = _documents.parse(_CONTROL_REFERENCE.sub(" ", html) if "&#" in html else html)
     writer = _Writer(url)
     text = _tidy(writer.children(body, 0)).replace(_HARD_LINE, "\n").replace(_HARD_SPACE, " ")
     if not has_bbcode(text):
-        return Draft(text, writer.quoted_post)
+        return DraftPost(text, writer.quoted_post)
     draft = convert_bbcode(text, url)
-    return Draft(draft.text, writer.quoted_post or draft.quoted_post)
+    return DraftPost(draft.text, writer.quoted_post or draft.quoted_post)
 
 
 def check_nesting(html: str, what: str = "A post's HTML") -> None:

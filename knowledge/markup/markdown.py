@@ -8,7 +8,7 @@ import html
 import re
 
 from knowledge.markup.bbcode import convert_bbcode, has_bbcode
-from knowledge.markup.drafts import IMAGE, Draft, absolute, fenced, link_text, squeeze
+from knowledge.markup.drafts import IMAGE, DraftPost, absolute, fenced, link_text, squeeze
 from knowledge.markup.fences import split_fences
 
 _INLINE = re.compile(
@@ -30,7 +30,7 @@ _PRE = re.compile(r"<pre>(?:<code[^<>]*>)?|(?:</code>)?</pre>|^</?code>$", re.MU
 _WINDOWS_PATH = re.compile(r"\\[A-Za-z0-9.]")
 
 
-def markdown_to_draft(text: str, url: str | None = None) -> Draft:
+def markdown_to_draft(text: str, url: str | None = None) -> DraftPost:
     quoted_post = None
     if has_bbcode(text):
         text, quoted_post = convert_bbcode(text, url)
@@ -42,7 +42,7 @@ def markdown_to_draft(text: str, url: str | None = None) -> Draft:
         parts = _PRE.split(piece.text) if "</pre>" in piece.text or "\n</code>" in piece.text else [piece.text]
         for position, part in enumerate(parts if len(parts) % 2 else [piece.text]):
             pieces.append(fenced(html.unescape(part)) if position % 2 else squeeze(_prose(part, url)))
-    return Draft("\n\n".join(filter(None, pieces)), quoted_post)
+    return DraftPost("\n\n".join(filter(None, pieces)), quoted_post)
 
 
 def _prose(text: str, url: str | None) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from knowledge.dates import parse_date
 from knowledge.markup import to_draft
 from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.model import Skipped
 from knowledge.sources.records import Count, Record, digest, guarded, one_line, shaped
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
 _REGULAR_POST, _LIKE = 1, 2

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from knowledge.addresses import address_key
-from knowledge.dates import parse_date
 from knowledge.markup import to_draft
 from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.model import BadInputError, ReadOptions, Skipped
 from knowledge.sources.records import Count, Record, digest, guarded, one_line, shaped
+from knowledge.text.addresses import address_key
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
 _STAFF = {"OWNER", "MEMBER", "COLLABORATOR"}

@@ -7,15 +7,15 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
-from knowledge.addresses import is_web_address
-from knowledge.changes import PullRequest, Release
-from knowledge.dates import parse_date
 from knowledge.markup import to_draft
+from knowledge.pull_requests import PullRequest, Release
 from knowledge.sources.github import web_link
 from knowledge.sources.limits import MAX_TEXT_SIZE
 from knowledge.sources.model import BadInputError, Skipped
 from knowledge.sources.quoted_errors import quoted_errors
 from knowledge.sources.records import Count, Record, one_line, shaped
+from knowledge.text.addresses import is_web_address
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
 _PULL_URL = re.compile(r"https?://[^/\s]+/[^/\s]+/[^/\s]+/pull/(\d{1,9})")
@@ -27,7 +27,7 @@ _REST_NAMES = {"author": "user", "mergedAt": "merged_at", "tagName": "tag_name",
 _REST_NAMES |= {"isDraft": "draft", "isPrerelease": "prerelease", "targetCommitish": "target_commitish"}
 
 
-class _User(Struct):
+class _Author(Struct):
     login: str | None = None
     type: str = ""
     is_bot: bool = False
@@ -50,7 +50,7 @@ class _Pull(Struct, rename={"base_name": "baseRefName"}):
     state: str = "open"
     merged_at: str | None = None
     pull_request: _Merge | None = None  # where the list of issues gives it
-    user: _User | None = None
+    user: _Author | None = None
     base: _Base | None = None
     base_name: str | None = None
 
@@ -93,7 +93,7 @@ def read_pull_request(record: Record, base_url: str | None = None) -> tuple[Pull
     if not (link := next(filter(None, (_PULL_URL.fullmatch(url or "") for url in links)), None)):
         raise _without_link("pull request")
     merged_at = parse_date(given.merged_at or (given.pull_request and given.pull_request.merged_at))
-    state, user = given.state.lower(), given.user or _User()
+    state, user = given.state.lower(), given.user or _Author()
     pull = PullRequest(
         url=link[0],
         number=int(link[1]),

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from knowledge.changes import PullRequest, Release
 from knowledge.problems import SeenitError
+from knowledge.pull_requests import PullRequest, Release
 from knowledge.threads import Thread
 
 

@@ -6,12 +6,12 @@ from datetime import datetime
 import msgspec
 from msgspec.structs import replace
 
-from knowledge.addresses import address_key
-from knowledge.changes import PullRequest, Release, first_release
-from knowledge.secrets import mask_secrets
+from knowledge.pull_requests import PullRequest, Release, first_release
 from knowledge.store.database import Database
 from knowledge.store.forgotten import Forgotten
 from knowledge.store.merging import FILE_SOURCE
+from knowledge.text.addresses import address_key
+from knowledge.text.secrets import mask_secrets
 
 _PULL_FIELDS = ("url", "number", "title", "state", "merged_at", "author", "branch")
 _RELEASE_FIELDS = ("url", "tag", "name", "date", "branch")

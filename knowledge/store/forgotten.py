@@ -4,9 +4,9 @@ import hashlib
 
 from msgspec.structs import replace
 
-from knowledge.decoding import well_formed
 from knowledge.store.chat.people import person_digest
 from knowledge.store.database import Database
+from knowledge.text.decoding import well_formed
 from knowledge.threads import Post, Thread
 
 

@@ -10,15 +10,15 @@ from typing import get_args
 import msgspec
 from msgspec.structs import replace
 
-from knowledge.decoding import well_formed
 from knowledge.problems import SeenitError
-from knowledge.secrets import mask_secrets
 from knowledge.sqlite import placeholders
 from knowledge.store.changes import Changes
 from knowledge.store.database import Database
 from knowledge.store.forgotten import Forgotten
 from knowledge.store.merging import FILE_SOURCE, counterpart, merge
 from knowledge.store.note_origins import orphaned_notes
+from knowledge.text.decoding import well_formed
+from knowledge.text.secrets import mask_secrets
 from knowledge.threads import Thread, ThreadKind
 
 _PAGE = 200
@@ -37,7 +37,7 @@ class Outcome(StrEnum):
     DELETED = "deleted at its source"
 
 
-class Change(msgspec.Struct, frozen=True):
+class Revision(msgspec.Struct, frozen=True):
     number: int  # the thread's own, for as long as the store lives
     revision: int
     thread: Thread | None  # None: removed
@@ -285,11 +285,11 @@ class Threads:
     def count_changes(self, after: int) -> int:
         return int(self._database.value("SELECT count(*) FROM threads WHERE revision > ?", (after,)))
 
-    def changes(self, after: int = 0) -> Iterator[Change]:
+    def changes(self, after: int = 0) -> Iterator[Revision]:
         """In order of revision, a page at a time, so that no read stays open."""
         while rows := self._database.rows(f"{_MARKED} WHERE revision > ? ORDER BY revision LIMIT {_PAGE}", (after,)):
             for number, after, record, *mark in rows:
-                yield Change(number, after, _decoded(record, *mark) if record else None)
+                yield Revision(number, after, _decoded(record, *mark) if record else None)
 
     def __iter__(self) -> Iterator[Thread]:
         return (change.thread for change in self.changes() if change.thread)

@@ -1,13 +1,13 @@
-"""Writes knowledge/builtin/cues.json. Run `python -m scripts.builtin.cues` after changing a note."""
+"""Writes knowledge/notes/builtin/cues.json. Run `python -m scripts.builtin.cues` after changing a note."""
 
 import hashlib
 from pathlib import Path
 
 import msgspec
 
-from knowledge.builtin import builtin_threads, catalog
-from knowledge.builtin.cues import CuedNote, CueTable
-from knowledge.builtin.patterns import cues_of
+from knowledge.notes.builtin import builtin_threads, catalog
+from knowledge.notes.builtin.cues import CuedNote, CueTable
+from knowledge.notes.builtin.patterns import cues_of
 
 
 def make_cue_table() -> CueTable:

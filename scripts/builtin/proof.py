@@ -2,10 +2,10 @@
 
 import subprocess
 
-from knowledge.builtin import advise
 from knowledge.errors import read_errors
+from knowledge.notes.builtin import advise
 from knowledge.problems import SeenitError
-from knowledge.setups import read_setup
+from knowledge.questions.setups import read_setup
 from scripts.builtin.recipes import Capture, Case, Recipe
 from scripts.builtin.workshop import Workshop
 

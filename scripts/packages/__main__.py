@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from knowledge.packages.table import TABLE, write_table
+from knowledge.notes.packages.table import TABLE, write_table
 from scripts.packages.choosing import Chooser, load_preferences
 from scripts.packages.debian import read_files, read_packages
 from scripts.packages.names import normalised
@@ -23,7 +23,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     help="The most downloaded Python packages, one name a line, the most downloaded first.",
 )
 def main(lists: Path, later_lists: Path, pip_names: Path) -> None:
-    """Make knowledge/packages/table.zip. docs/packages.md says how to fetch the lists."""
+    """Make knowledge/notes/packages/table.zip. docs/packages.md says how to fetch the lists."""
     for folder, part in ((lists, "Packages"), (lists, "Sources"), (lists, "Contents"), (later_lists, "Packages")):
         if not any(folder.glob(f"*_{part}*")):
             raise click.UsageError(f"{folder} has no {part} list. docs/packages.md says how to fetch it.")

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from knowledge.packages.table import Holder, Kind
+from knowledge.notes.packages.table import Holder, Kind
 from scripts.packages.debian import Package
 from scripts.packages.names import distribution_of, names_of, normalised
 

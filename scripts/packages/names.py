@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from knowledge.packages.table import Kind
+from knowledge.notes.packages.table import Kind
 
 _LIB = r"(?:usr/)?lib/(?:x86_64-linux-gnu/(?:(?:blas|lapack|pulseaudio)/)?)?"
 _PYTHON = r"usr/lib/python3/dist-packages/"

@@ -18,7 +18,7 @@ _SAME_EDGE = 4  # in thicknesses: a frame has two sides, and a photograph is nev
 
 
 @dataclass
-class Line:
+class TextBox:
     left: int
     right: int
     middle: float
@@ -30,7 +30,7 @@ class LineFinder:
     def __init__(self) -> None:
         self._network = Network("det")
 
-    def panes(self, picture: Pixels) -> tuple[Pixels, list[list[Line]]]:
+    def panes(self, picture: Pixels) -> tuple[Pixels, list[list[TextBox]]]:
         """The picture, straightened, and each pane's lines from top to bottom."""
         marks, tilt = self._marks(picture)
         if abs(tilt) > _LEAST_TILT_DEGREES:
@@ -38,7 +38,7 @@ class LineFinder:
             marks, _ = self._marks(picture)
         for mark in marks:
             mark.pane = _edges_around(mark, picture)
-        panes: list[list[Line]] = []
+        panes: list[list[TextBox]] = []
         for mark in sorted(marks, key=lambda mark: mark.pane):
             if panes and mark.pane[0] - panes[-1][-1].pane[0] < _SAME_EDGE * mark.thickness:
                 panes[-1].append(mark)
@@ -46,7 +46,7 @@ class LineFinder:
                 panes.append([mark])
         return picture, list(map(_lines, panes))
 
-    def _marks(self, picture: Pixels) -> tuple[list[Line], float]:
+    def _marks(self, picture: Pixels) -> tuple[list[TextBox], float]:
         height, width = picture.shape[:2]
         scale = min(1, (_MOST_PIXELS / (height * width)) ** 0.5, _LONGEST_SIDE / max(height, width))
         small = cv2.resize(
@@ -66,7 +66,7 @@ class LineFinder:
                 tilts.append(np.degrees(np.arctan(np.polyfit(xs, ys, 1)[0])))
             left, right = int(x / scale), min(width, int((x + across) / scale))
             if left < right and (middle := (y + float(ys.mean()) + 0.5) / scale) < height:
-                marks.append(Line(left, right, middle, thickness / scale))
+                marks.append(TextBox(left, right, middle, thickness / scale))
         return marks, float(np.median(tilts)) if tilts else 0
 
 
@@ -77,7 +77,7 @@ def _turned(picture: Pixels, degrees: float) -> Pixels:
     return turned
 
 
-def _edges_around(mark: Line, picture: Pixels) -> tuple[int, int]:
+def _edges_around(mark: TextBox, picture: Pixels) -> tuple[int, int]:
     """An edge is a change of colour that runs on unbroken, far above or below the line."""
     middle, reach = int(mark.middle), int(mark.thickness * 7) + 1
     height, width = picture.shape[:2]
@@ -91,9 +91,9 @@ def _edges_around(mark: Line, picture: Pixels) -> tuple[int, int]:
     return int(before[-1]) + 1 if len(before) else 0, int(after[0]) if len(after) else width
 
 
-def _lines(marks: list[Line]) -> list[Line]:
+def _lines(marks: list[TextBox]) -> list[TextBox]:
     """Joins the marks that stand side by side."""
-    rows: list[list[Line]] = []
+    rows: list[list[TextBox]] = []
     for mark in sorted(marks, key=lambda mark: mark.middle):
         if rows and mark.middle - rows[-1][0].middle < max(mark.thickness, rows[-1][0].thickness):
             rows[-1].append(mark)
@@ -105,5 +105,5 @@ def _lines(marks: list[Line]) -> list[Line]:
         first = min(row, key=lambda mark: mark.left)
         pane = (first.pane[0], last.pane[1])
         if pane[0] < pane[1]:
-            lines.append(Line(first.left, last.right, longest.middle, longest.thickness, pane))
+            lines.append(TextBox(first.left, last.right, longest.middle, longest.thickness, pane))
     return lines

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from statistics import median
 
-from bot.inputs.ocr.finding import Line, LineFinder
+from bot.inputs.ocr.finding import LineFinder, TextBox
 from bot.inputs.ocr.grid import find_grid, on_grid
 from bot.inputs.ocr.picture import Pixels
 from bot.inputs.ocr.recognising import INKED, Recogniser, Strip
@@ -23,7 +23,7 @@ class Reader:
         picture, panes = self._finder.panes(picture)
         return "\n\n".join(text for pane in _within_budget(panes) if (text := self._pane_text(picture, pane)))
 
-    def _pane_text(self, picture: Pixels, lines: list[Line]) -> str:
+    def _pane_text(self, picture: Pixels, lines: list[TextBox]) -> str:
         usual = median(line.thickness for line in lines if 2 * _length(line) >= max(map(_length, lines)))
         strips = [
             self._recogniser.read(picture, line, line.thickness if line.thickness > _LARGER_FONT * usual else usual)
@@ -33,12 +33,12 @@ class Reader:
         return repaired(_rows(strips, usual)) if strips else ""
 
 
-def _length(line: Line) -> float:
+def _length(line: TextBox) -> float:
     """In characters, roughly."""
     return (line.right - line.left) / line.thickness / _THICKNESSES_A_CHARACTER
 
 
-def _within_budget(panes: list[list[Line]]) -> list[list[Line]]:
+def _within_budget(panes: list[list[TextBox]]) -> list[list[TextBox]]:
     """Of a crowded picture, the fullest pane comes first, and of a pane its end."""
     left: float = _MOST_CHARACTERS
     kept = []

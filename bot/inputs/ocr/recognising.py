@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.inputs.ocr.finding import Line
+from bot.inputs.ocr.finding import TextBox
 from bot.inputs.ocr.models import Network
 from bot.inputs.ocr.picture import Pixels
 
@@ -23,7 +23,7 @@ _WIDEST = 8000
 class Strip:
     """A line, cut out and read."""
 
-    line: Line
+    line: TextBox
     left: int
     ink: Floats  # for each column of the picture from `left`, how dark it is, from 0 to 1
     characters: list[tuple[str, float]]  # with the column of each, spaces included
@@ -38,7 +38,7 @@ class Recogniser:
         self._alphabet: list[str] = ["", *listed, " "]
         self._ascii = np.array([at for at, letter in enumerate(self._alphabet) if "!" <= letter <= "~"])
 
-    def read(self, picture: Pixels, line: Line, thickness: float) -> Strip:
+    def read(self, picture: Pixels, line: TextBox, thickness: float) -> Strip:
         margin = int(2.5 * thickness)  # The detector often leaves out a lone mark at either end.
         left, right = max(line.pane[0], line.left - margin), min(line.pane[1], line.right + margin)
         reach = _REACH * thickness

@@ -9,7 +9,14 @@ from msgspec.structs import replace
 from bot.core.archive import Archive
 from bot.reports.causes import gather_causes
 from bot.reports.error_excerpts import excerpt_for
-from bot.reports.maintainer_notes import (
+from bot.web.access import is_maintainer, viewer_of
+from bot.web.bodies import read_form, read_query
+from bot.web.note_form import NoteForm, conflict_values
+from bot.web.pages.threads import visible_thread
+from bot.web.refusals import RefusalError, no_such_error
+from bot.web.rendering import address
+from bot.web.site import SITE, redirect
+from knowledge.notes.editing import (
     NoteConflictError,
     UnusableNoteError,
     copy_of,
@@ -20,13 +27,6 @@ from bot.reports.maintainer_notes import (
     save_note,
     version_of,
 )
-from bot.web.access import is_maintainer, viewer_of
-from bot.web.bodies import read_form, read_query
-from bot.web.note_form import NoteForm, conflict_values
-from bot.web.pages.threads import visible_thread
-from bot.web.refusals import RefusalError, no_such_error
-from bot.web.rendering import address
-from bot.web.site import SITE, redirect
 from knowledge.store.note_history import KEPT_DAYS, Notes
 from knowledge.store.note_origins import origin_of
 from knowledge.threads import Post
@@ -37,7 +37,7 @@ routes = web.RouteTableDef()
 _PER_PAGE = 50
 
 
-class _Listing(Struct):
+class _NotesQuery(Struct):
     page: Annotated[int, Meta(ge=1)] = 1
     deleted: int = 0  # the id of the note that has just been deleted
 
@@ -49,7 +49,7 @@ class _Restoring(Struct):
 
 @routes.get("/notes")
 async def listing(request: web.Request) -> web.Response:
-    site, view = request.app[SITE], read_query(request, _Listing)
+    site, view = request.app[SITE], read_query(request, _NotesQuery)
 
     def rendered() -> web.Response:
         notes = Notes(site.archive.store.database)

@@ -8,7 +8,6 @@ from msgspec import Meta, Struct
 
 from bot.reports.causes import gather_causes
 from bot.reports.confirming import mark_of, note_confirming
-from bot.reports.maintainer_notes import NoteConflictError, UnusableNoteError, keys_by_signature, save_note
 from bot.reports.report import Reporter
 from bot.web.access import viewer_of
 from bot.web.bodies import read_form, read_query
@@ -16,6 +15,7 @@ from bot.web.note_form import NoteForm, conflict_values
 from bot.web.refusals import RefusalError, no_such_error
 from bot.web.rendering import address
 from bot.web.site import SITE, redirect
+from knowledge.notes.editing import NoteConflictError, UnusableNoteError, keys_by_signature, save_note
 from knowledge.viewer import MAINTAINER
 
 routes = web.RouteTableDef()
@@ -23,7 +23,7 @@ routes = web.RouteTableDef()
 _PER_PAGE = 20
 
 
-class _View(Struct):
+class _QueueQuery(Struct):
     show: Literal["open", "all"] = "open"
     start: Annotated[int, Meta(ge=0)] = 0  # among the recurring errors
     done: str = ""  # the error that has just been given a note, which keeps its place once more
@@ -38,7 +38,7 @@ class _Confirming(Struct):
 
 @routes.get("/queue")
 async def page(request: web.Request) -> web.Response:
-    site, view = request.app[SITE], read_query(request, _View)
+    site, view = request.app[SITE], read_query(request, _QueueQuery)
 
     def rendered() -> web.Response:
         reporter = Reporter(site.todays_answers, viewer_of(request))

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from aiohttp import web
 from msgspec import Meta, Struct
 
-from bot.reports.caution import Standing
+from bot.replay.caution import Standing
+from bot.replay.progress import read_progress
+from bot.replay.review import Review
+from bot.replay.saved_replay import load_replay
 from bot.reports.formatting import CAUTION_IN_WORDS, progress_in_words
 from bot.reports.json_form import replay_json
-from bot.reports.progress import read_progress
-from bot.reports.review import Review
-from bot.reports.saved_replay import load_replay
 from bot.web.access import is_maintainer, viewer_of
 from bot.web.bodies import read_form, read_query
 from bot.web.refusals import RefusalError
@@ -22,7 +22,7 @@ routes = web.RouteTableDef()
 _PER_PAGE = 10
 
 
-class _View(Struct):
+class _ReplayQuery(Struct):
     caution: Annotated[float, Meta(ge=0, le=1)] | None = None
     below: Annotated[float, Meta(ge=0, le=1)] | None = None
     show: Standing | None = None
@@ -45,7 +45,7 @@ def _review(request: web.Request) -> Review | None:
 
 @routes.get("/replay")
 async def page(request: web.Request) -> web.Response:
-    site, view = request.app[SITE], read_query(request, _View)
+    site, view = request.app[SITE], read_query(request, _ReplayQuery)
 
     def rendered() -> web.Response:
         state = {

@@ -6,13 +6,13 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from bot.reports.json_form import report_json
-from bot.reports.maintainer_notes import keys_by_signature
 from bot.reports.report import DEFAULT_DAYS, DEFAULT_LIMIT, ErrorReport, Reporter
 from bot.web.access import viewer_of
 from bot.web.bodies import read_query
 from bot.web.refusals import no_such_error
 from bot.web.rendering import report_file
 from bot.web.site import SITE, json_response
+from knowledge.notes.editing import keys_by_signature
 from knowledge.viewer import PUBLIC, Viewer
 
 routes = web.RouteTableDef()

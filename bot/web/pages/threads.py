@@ -10,7 +10,7 @@ from bot.web.bodies import read_form, read_query
 from bot.web.refusals import RefusalError
 from bot.web.rendering import address
 from bot.web.site import SITE, redirect
-from knowledge.builtin import builtin_threads
+from knowledge.notes.builtin import builtin_threads
 from knowledge.threads import Thread
 
 routes = web.RouteTableDef()
@@ -18,7 +18,7 @@ routes = web.RouteTableDef()
 _POSTS_PER_PAGE = 100
 
 
-class _View(Struct):
+class _ThreadQuery(Struct):
     key: str
     page: Annotated[int, Meta(ge=1)] = 1
     post: int | None = None  # instead of `page`: the one that holds this post
@@ -46,7 +46,7 @@ def _page_of(thread: Thread, post_number: int) -> int:
 
 @routes.get("/thread")
 async def page(request: web.Request) -> web.Response:
-    site, view = request.app[SITE], read_query(request, _View)
+    site, view = request.app[SITE], read_query(request, _ThreadQuery)
 
     def rendered() -> web.Response:
         thread = visible_thread(request, view.key)

@@ -15,9 +15,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TextIO
 
-from knowledge.decoding import HEAD_SIZE, encoding_of_head, open_text
 from knowledge.sources.limits import MAX_PACKING_DEPTH, MAX_UNPACK_RATIO, MEGABYTE, UNPACK_ALLOWANCE
 from knowledge.sources.model import Item, Skipped
+from knowledge.text.decoding import HEAD_SIZE, encoding_of_head, open_text
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer

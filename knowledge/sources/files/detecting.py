@@ -5,7 +5,6 @@ import re
 
 from msgspec.structs import replace
 
-from knowledge.decoding import HEAD_SIZE
 from knowledge.markup.drafts import clean_characters
 from knowledge.sources.files import texts
 from knowledge.sources.files.containers import Items, PlainFile
@@ -18,6 +17,7 @@ from knowledge.sources.limits import MAX_TEXT_SIZE, MEGABYTE
 from knowledge.sources.model import BadInputError, Skipped
 from knowledge.sources.pages.names import PageFormat, format_of
 from knowledge.sources.records import guarded, one_line
+from knowledge.text.decoding import HEAD_SIZE
 
 # What exports and mail programs keep beside the data.
 _BOOKKEEPING = re.compile(

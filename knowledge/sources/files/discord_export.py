@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from knowledge.dates import parse_date
 from knowledge.markup.drafts import IMAGE, clean_characters
 from knowledge.markup.fences import chat_to_draft
 from knowledge.sources.files.containers import PlainFile
@@ -13,6 +12,7 @@ from knowledge.sources.files.json_stream import JsonStream
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.model import BadInputError, ReadOptions, Skipped
 from knowledge.sources.records import Count, Record, guarded, one_line, shaped, title_from
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
@@ -61,7 +61,7 @@ class _Content(Struct):
     content: str = ""
 
 
-class _Message(Struct, rename="camel"):
+class _DiscordMessage(Struct, rename="camel"):
     id: str
     author: _Author
     type: str = "Default"
@@ -77,7 +77,7 @@ class DiscordExport(Gatherer):
     def __init__(self, options: ReadOptions) -> None:
         super().__init__(options)
         self._channels = self.spool(_Channel)
-        self._messages = self.spool(_Message)  # by channel
+        self._messages = self.spool(_DiscordMessage)  # by channel
 
     def read(self, entry: PlainFile) -> Iterator[Skipped]:
         """A busy channel's file can run to gigabytes, so its messages are taken one by one."""
@@ -101,7 +101,7 @@ class DiscordExport(Gatherer):
 
     def _read_messages(self, records: Iterator[object], channel: _Channel, place: str) -> Iterator[Skipped]:
         for number, record in enumerate(records, 1):
-            message = guarded(f"{place}, message {number}", shaped, record, _Message)
+            message = guarded(f"{place}, message {number}", shaped, record, _DiscordMessage)
             if isinstance(message, Skipped):
                 yield message
             elif message.type in ("Default", "Reply"):
@@ -130,7 +130,7 @@ def _channel(heading: Record) -> _Channel:
     return channel
 
 
-def _order(message: _Message) -> str:
+def _order(message: _DiscordMessage) -> str:
     return f"{parse_date(message.timestamp)} {message.id:>20}"
 
 
@@ -138,7 +138,7 @@ def _link(channel: _Channel, *message_id: str) -> str:
     return "/".join(["https://discord.com/channels", channel.guild_id, channel.id, *message_id])
 
 
-def _written(messages: Iterator[_Message], channel: _Channel) -> Iterator[ExportedMessage]:
+def _written(messages: Iterator[_DiscordMessage], channel: _Channel) -> Iterator[ExportedMessage]:
     for given in messages:
         texts = [given.content, given.forwarded_message.content if given.forwarded_message else ""]
         parts = [chat_to_draft(clean_characters(text), languages=True) for text in texts]

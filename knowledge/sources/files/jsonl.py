@@ -7,12 +7,12 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from knowledge.dates import parse_date
 from knowledge.markup import to_draft
 from knowledge.markup.drafts import absolute
 from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.model import BadInputError, Skipped
 from knowledge.sources.records import Count, Record, digest, guarded, one_line, shaped, title_from, unclear_date
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread, ThreadKind
 
 # Marks a record that seenit wrote. Its bodies are already in their final form, and are read back untouched.
@@ -24,7 +24,7 @@ _NEAREST_KINDS = {"page": "note", "change": "thread"}
 _DISCOURSE_TOPIC = re.compile(r"https?://[^?#]+/t/(?:\d*[^/?#\d][^/?#]*/)?\d+")
 
 
-class _Post(Struct):
+class _WrittenPost(Struct):
     body: str | None = None
     number: Count | None = None
     format: Literal["html", "markdown", "text"] = "markdown"
@@ -42,7 +42,7 @@ class _Post(Struct):
 
 
 class _Thread(Struct):
-    posts: list[_Post]
+    posts: list[_WrittenPost]
     id: str | int | None = None
     title: str | int = ""
     url: str | None = None
@@ -129,7 +129,7 @@ def _thread_url(url: str | None, base_url: str | None) -> str | None:
     return url.strip()
 
 
-def _post(given: _Post, position: int, thread_url: str | None, is_topic: bool, exported: bool) -> Post:
+def _post(given: _WrittenPost, position: int, thread_url: str | None, is_topic: bool, exported: bool) -> Post:
     number = position if given.number is None else given.number
     body, quoted_post, url, author = given.body or "", None, given.url, _text(given.author)
     if not exported or given.format == "html":

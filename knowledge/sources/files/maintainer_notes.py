@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from knowledge.addresses import address_key, is_web_address
-from knowledge.dates import parse_date
 from knowledge.markup import to_body
 from knowledge.markup.drafts import fenced
 from knowledge.markup.fences import split_fences
@@ -13,6 +11,8 @@ from knowledge.sources.model import Skipped
 from knowledge.sources.pages.labels import label_at
 from knowledge.sources.pages.markdown import front_matter
 from knowledge.sources.records import digest, error_title, one_line, title_from, unclear_date
+from knowledge.text.addresses import address_key, is_web_address
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knowledge.dates import parse_date
 from knowledge.markup.drafts import IMAGE, clean_characters, fenced
 from knowledge.markup.fences import chat_to_draft
 from knowledge.markup.slack import message_text, slack_to_plain
@@ -15,6 +14,7 @@ from knowledge.sources.files.conversations import ExportedMessage, conversations
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.model import ReadOptions, Skipped
 from knowledge.sources.records import Count, Record, shaped, title_from
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
 _WRITTEN = {None, "bot_message", "file_share", "thread_broadcast", "me_message"}
@@ -25,7 +25,7 @@ class _Profile(Struct):
     real_name: str = ""
 
 
-class _Listed(Struct):
+class _SlackListed(Struct):
     """A user or a channel."""
 
     id: str
@@ -36,16 +36,16 @@ class _Listed(Struct):
     is_private: bool = False
 
 
-class _File(Struct):
+class _SlackFile(Struct):
     mimetype: str = ""
     preview: str = ""
 
 
-class _Reaction(Struct):
+class _SlackReaction(Struct):
     count: Count = 0
 
 
-class _Message(Struct):
+class _SlackMessage(Struct):
     ts: str
     text: str = ""
     subtype: str | None = None
@@ -54,30 +54,30 @@ class _Message(Struct):
     username: str | None = None
     user_profile: _Profile | None = None
     bot_id: str | None = None
-    files: tuple[_File, ...] = ()
-    file: _File | None = None
-    reactions: tuple[_Reaction, ...] = ()
+    files: tuple[_SlackFile, ...] = ()
+    file: _SlackFile | None = None
+    reactions: tuple[_SlackReaction, ...] = ()
 
 
 class SlackExport(Gatherer):
     def __init__(self, options: ReadOptions) -> None:
         super().__init__(options)
-        self._messages = self.spool(_Message)  # by channel folder
-        self._threads = self.spool(_Message)
-        self._users = self.spool(_Listed)
+        self._messages = self.spool(_SlackMessage)  # by channel folder
+        self._threads = self.spool(_SlackMessage)
+        self._users = self.spool(_SlackListed)
         self._names = self.spool(str)
-        self._channels: dict[str, _Listed] = {}  # by folder
+        self._channels: dict[str, _SlackListed] = {}  # by folder
         self._places: dict[str, str] = {}
 
     def add(self, record: Record, entry: PlainFile) -> None:
         if "ts" in record:
             is_bot = bool(record.get("bot_id")) or record.get("subtype") == "bot_message"
-            message = shaped(record | {"text": message_text(record, is_bot=is_bot)}, _Message)
+            message = shaped(record | {"text": message_text(record, is_bot=is_bot)}, _SlackMessage)
             self._places.setdefault(entry.folder, entry.place.removesuffix(entry.name).rstrip("/\\: "))
             if message.subtype in _WRITTEN:
                 self._messages.put(entry.folder, message.ts.zfill(20), message)
             return
-        listed = shaped(record, _Listed)
+        listed = shaped(record, _SlackListed)
         self._names.put("", listed.id, _name(listed.profile) or listed.name)
         if entry.name.endswith("users.json"):
             self._users.put("", listed.id, listed)
@@ -96,7 +96,7 @@ class SlackExport(Gatherer):
             else:
                 yield from self._channel_threads(folder, channel)
 
-    def _channel_threads(self, folder: str, channel: _Listed) -> Iterator[Thread | Skipped]:
+    def _channel_threads(self, folder: str, channel: _SlackListed) -> Iterator[Thread | Skipped]:
         for conversation in conversations(self._loose_messages(folder, channel)):
             yield self._thread(conversation, channel, str(conversation[0].post.source_id))
         for thread_ts in self._threads.groups():
@@ -105,7 +105,7 @@ class SlackExport(Gatherer):
                 yield self._thread(messages, channel, thread_ts)
         self._threads.clear()
 
-    def _loose_messages(self, folder: str, channel: _Listed) -> Iterator[ExportedMessage]:
+    def _loose_messages(self, folder: str, channel: _SlackListed) -> Iterator[ExportedMessage]:
         """Sets the threaded ones aside."""
         for given in self._messages.values(folder):
             if given.thread_ts:
@@ -113,7 +113,7 @@ class SlackExport(Gatherer):
             elif (message := self._message(given, channel)) and not message.post.bot:
                 yield message
 
-    def _thread(self, messages: list[ExportedMessage], channel: _Listed, ts: str) -> Thread:
+    def _thread(self, messages: list[ExportedMessage], channel: _SlackListed, ts: str) -> Thread:
         posts = numbered(messages)
         return Thread(
             id=f"slack:{channel.id}:{ts}",
@@ -125,12 +125,12 @@ class SlackExport(Gatherer):
             partial=True,
         )
 
-    def _link(self, channel: _Listed, ts: str) -> str:
+    def _link(self, channel: _SlackListed, ts: str) -> str:
         site = (self.options.base_url or "https://slack.com").rstrip("/")
         return f"{site}/archives/{channel.id}/p{ts.replace('.', '')}"
 
-    def _message(self, given: _Message, channel: _Listed) -> ExportedMessage | None:
-        user = self._users.get("", given.user or "") or _Listed(id="")
+    def _message(self, given: _SlackMessage, channel: _SlackListed) -> ExportedMessage | None:
+        user = self._users.get("", given.user or "") or _SlackListed(id="")
         is_bot = bool(given.bot_id) or user.is_bot or given.subtype == "bot_message"
         parts = [chat_to_draft(slack_to_plain(clean_characters(given.text), self._name_of))]
         for file in filter(None, [*given.files, given.file]):

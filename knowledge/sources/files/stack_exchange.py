@@ -7,7 +7,6 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from knowledge.dates import parse_date
 from knowledge.markup import to_draft
 from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.files.containers import PlainFile
@@ -15,6 +14,7 @@ from knowledge.sources.files.xml_rows import Row, xml_rows
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.model import BadInputError, ReadOptions, Skipped
 from knowledge.sources.records import Count, digest, guarded, one_line, shaped
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
 _QUESTION, _ANSWER, _DUPLICATE_LINK = "1", "2", "3"
@@ -25,7 +25,7 @@ _QUESTION_LINK = re.compile(r'href="https?://([\w.-]+)/questions/(\d{1,12})/([a-
 _LINKS_KEPT = 500
 
 
-class _Post(Struct, rename="pascal"):
+class _DumpedPost(Struct, rename="pascal"):
     id: int
     post_type_id: str
     body: str = ""
@@ -50,8 +50,8 @@ class StackExchangeDump(Gatherer):
 
     def __init__(self, options: ReadOptions) -> None:
         super().__init__(options)
-        self._questions = self.spool(tuple[str, _Post])
-        self._answers = self.spool(_Post)
+        self._questions = self.spool(tuple[str, _DumpedPost])
+        self._answers = self.spool(_DumpedPost)
         self._originals = self.spool(str)
         self._names = self.spool(str)
         self._links: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
@@ -73,7 +73,7 @@ class StackExchangeDump(Gatherer):
                 yield skipped
 
     def _add_post(self, row: Row, folder: str, place: str) -> Skipped | None:
-        post = shaped(row, _Post)
+        post = shaped(row, _DumpedPost)
         if len(self._links[folder]) < _LINKS_KEPT:
             self._links[folder] += _QUESTION_LINK.findall(post.body)
         if post.post_type_id == _ANSWER:
@@ -106,7 +106,7 @@ class StackExchangeDump(Gatherer):
         named = _SITE_FOLDER.match(folder.rpartition("/")[2])
         return f"https://{named[0]}" if named else None
 
-    def _thread(self, question: _Post, folder: str, site: str | None) -> Thread:
+    def _thread(self, question: _DumpedPost, folder: str, site: str | None) -> Thread:
         url = f"{site}/q/{question.id}" if site else None
         posts = []
         for number, post in enumerate([question, *self._answers.values(f"{folder}/{question.id}")], 1):
@@ -137,7 +137,7 @@ class StackExchangeDump(Gatherer):
             tags=question.tag_names,
         )
 
-    def _author(self, post: _Post, folder: str) -> str | None:
+    def _author(self, post: _DumpedPost, folder: str) -> str | None:
         """The licence asks for the author. "user123" is how the sites themselves show one with no name."""
         if not post.owner_user_id:
             return post.owner_display_name

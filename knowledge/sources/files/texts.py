@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from knowledge.dates import parse_date
 from knowledge.markup import to_body
 from knowledge.sources.model import Skipped
 from knowledge.sources.records import digest, error_title, one_line, unclear_date
+from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
 _COUNT = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d{1,9})|(\d{1,4}(?:[.,]\d)?)k", re.I)

@@ -11,12 +11,12 @@ from typing import Self
 import aiohttp
 from yarl import URL
 
-from knowledge.addresses import is_loopback
 from knowledge.downloads import read_capped
 from knowledge.sources.limits import MAX_RECORD_SIZE, MEGABYTE
 from knowledge.sources.live.access import Access
 from knowledge.sources.live.model import BadReplyError, MissingError, SourceError
 from knowledge.sources.live.replies import HttpReply, PassingError
+from knowledge.text.addresses import is_loopback
 
 log = logging.getLogger(__name__)
 

@@ -8,15 +8,15 @@ from typing import Any
 from msgspec import Struct
 from yarl import URL
 
-from knowledge.addresses import address_key
-from knowledge.dates import parse_date
 from knowledge.problems import SeenitError
 from knowledge.sources.discourse import topic_to_thread
 from knowledge.sources.live.client import Client
-from knowledge.sources.live.model import BadReplyError, Listed, MissingError, Order, Page, RefusedError, left_out
-from knowledge.sources.live.sitemaps import Site
+from knowledge.sources.live.model import BadReplyError, Batch, Listed, MissingError, Order, RefusedError, left_out
+from knowledge.sources.live.sitemaps import DocsSite
 from knowledge.sources.model import Skipped
 from knowledge.sources.records import Record, digest
+from knowledge.text.addresses import address_key
+from knowledge.text.dates import parse_date
 from knowledge.threads import Thread
 
 KIND = "discourse"
@@ -64,17 +64,17 @@ class _ListPage(Struct):
     topic_list: _List
 
 
-class _Post(Struct):
+class _PostId(Struct):
     id: int
 
 
-class _Stream(Struct):
-    posts: list[_Post]
+class _PostIds(Struct):
+    posts: list[_PostId]
     stream: tuple[int, ...] = ()
 
 
 class _Posts(Struct):
-    post_stream: _Stream
+    post_stream: _PostIds
     category_id: int | None = None
     visible: bool = True
 
@@ -130,7 +130,7 @@ class Forum:
                 return int(stats.get("topics_count") or stats["topic_count"])
         return None
 
-    async def page(self, order: Order, position: str | None) -> Page:
+    async def page(self, order: Order, position: str | None) -> Batch:
         """A position is a page's number, with "help/5:" in front in the list of a muted category."""
         category, _, number = (position or "0").rpartition(":")
         own_list = URL(f"{self.url}.json") if self._category_id else self._base / "latest.json"
@@ -148,14 +148,14 @@ class Forum:
         ]
         if not entries or not listing.more_topics_url:
             following_list = await self._muted_after(category) if order == "oldest first" else None
-            return Page(entries, following_list and f"{following_list}:0", category)
+            return Batch(entries, following_list and f"{following_list}:0", category)
         following = re.search(r"[?&]page=(\d{1,9})", listing.more_topics_url)
         if not following or int(following[1]) <= page_number:
             raise BadReplyError(
                 "unexpected reply",
                 f"{reply.place} gives the same page again and again. Check for a cache that ignores query strings.",
             )
-        return Page(entries, f"{category}:{following[1]}".lstrip(":"), category)
+        return Batch(entries, f"{category}:{following[1]}".lstrip(":"), category)
 
     async def _muted_after(self, path: str) -> str | None:
         """A category that is muted by default shows only in its own list."""
@@ -173,7 +173,7 @@ class Forum:
         """Topics with a tag that is muted by default show in no list, but in the sitemap."""
         if self._category_id is None:
             with suppress(BadReplyError):
-                site = await Site.visit(self._base, self._client)
+                site = await DocsSite.visit(self._base, self._client)
                 sitemap = await site.sitemap([self._base / "sitemap.xml"], self._base / "t")
                 return [address_key(str(url)) for url in sitemap.changed]
         return []

@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 from yarl import URL
 
-from knowledge.dates import parse_date
 from knowledge.sources.github import issue_to_thread
 from knowledge.sources.live.client import Client
 from knowledge.sources.live.github import Repository
-from knowledge.sources.live.model import BadReplyError, Listed, Order, Page, Repeats
+from knowledge.sources.live.model import BadReplyError, Batch, Listed, Order, Repeats
 from knowledge.sources.model import Skipped
 from knowledge.sources.records import Record, digest, shaped
+from knowledge.text.dates import parse_date
 from knowledge.threads import Thread
 
 KIND = "github-discussions"
@@ -69,7 +69,7 @@ class _Connection(Struct, Generic[T], rename="camel"):
         return self.page_info.end_cursor if self.page_info.has_next_page else None
 
 
-class _Line(Struct, rename="camel"):
+class _DiscussionLine(Struct, rename="camel"):
     number: int
     url: str
     updated_at: str
@@ -78,7 +78,7 @@ class _Line(Struct, rename="camel"):
     comments: Record | None = None
 
 
-class _Post(Struct, rename="camel", kw_only=True):
+class _DiscussionPost(Struct, rename="camel", kw_only=True):
     id: str
     url: str
     created_at: str
@@ -102,13 +102,13 @@ class _Post(Struct, rename="camel", kw_only=True):
         }
 
 
-class _Comment(_Post, kw_only=True):
-    replies: _Connection[_Post]
+class _DiscussionComment(_DiscussionPost, kw_only=True):
+    replies: _Connection[_DiscussionPost]
 
 
-class _Discussion(_Post, kw_only=True):
+class _Discussion(_DiscussionPost, kw_only=True):
     title: str
-    comments: _Connection[_Comment]
+    comments: _Connection[_DiscussionComment]
     closed: bool = False
     state_reason: str | None = None
     answer: Record | None = None
@@ -132,22 +132,24 @@ class Discussions:
             message = f"GitHub's reply for {self.url} has an unexpected form ({problem}). Sync again later."
             raise BadReplyError("unexpected reply", message) from None
 
-    async def _list(self, order: Order, after: str | None) -> _Connection[_Line]:
-        return await self._ask(_Connection[_Line], "repository.discussions", _LIST, order=_ORDERS[order], after=after)
+    async def _list(self, order: Order, after: str | None) -> _Connection[_DiscussionLine]:
+        return await self._ask(
+            _Connection[_DiscussionLine], "repository.discussions", _LIST, order=_ORDERS[order], after=after
+        )
 
     async def size(self) -> int | None:
         return (await self._list("oldest first", None)).total_count
 
-    async def page(self, order: Order, position: str | None) -> Page:
+    async def page(self, order: Order, position: str | None) -> Batch:
         lines = await self._list(order, position)
         entries = [Listed(line.number, digest(repr(line)), parse_date(line.updated_at)) for line in lines.nodes]
-        return Page(entries, lines.after(position))
+        return Batch(entries, lines.after(position))
 
     async def keys_in_no_list(self) -> list[str]:
         return []
 
     async def read(self, listed: Listed) -> Thread | Skipped:
-        comments: list[_Comment] = []
+        comments: list[_DiscussionComment] = []
         after, repeats = None, Repeats(f"{self.url}/{listed.number}")
         while True:
             topic = await self._ask(
@@ -160,14 +162,16 @@ class Discussions:
         for comment in comments:
             after = comment.replies.after(None)
             while after:
-                more = await self._ask(_Connection[_Post], "node.replies", _REPLIES, comment=comment.id, after=after)
+                more = await self._ask(
+                    _Connection[_DiscussionPost], "node.replies", _REPLIES, comment=comment.id, after=after
+                )
                 repeats.check([reply.id for reply in more.nodes])
                 comment.replies.nodes += more.nodes
                 after = more.after(after)
         return await asyncio.to_thread(_thread, listed.number, topic, comments)
 
 
-def _thread(number: int, topic: _Discussion, comments: list[_Comment]) -> Thread | Skipped:
+def _thread(number: int, topic: _Discussion, comments: list[_DiscussionComment]) -> Thread | Skipped:
     """The tree of comments becomes a list in order of time, in which a reply names its comment."""
     parents = {reply.id: comment.id for comment in comments for reply in comment.replies.nodes}
     replies = [post for comment in comments for post in (comment, *comment.replies.nodes)]

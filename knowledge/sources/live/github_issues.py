@@ -7,15 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 from yarl import URL
 
-from knowledge.addresses import address_key
-from knowledge.dates import parse_date
 from knowledge.sources.github import issue_to_thread
 from knowledge.sources.github_changes import is_pull_request, read_pull_request
 from knowledge.sources.live.client import Client
 from knowledge.sources.live.github import Repository
-from knowledge.sources.live.model import BadReplyError, Listed, Order, Page, PullRequestRead, Result, left_out
+from knowledge.sources.live.model import BadReplyError, Batch, Listed, Order, PullRequestRead, Result, left_out
 from knowledge.sources.model import Skipped
 from knowledge.sources.records import Record, digest, guarded
+from knowledge.text.addresses import address_key
+from knowledge.text.dates import parse_date
 from knowledge.threads import Thread
 
 KIND = "github-issues"
@@ -41,7 +41,7 @@ query Original($owner: String!, $name: String!, $number: Int!) {{
 }
 
 
-class _Issue(Struct):
+class _ListedIssue(Struct):
     number: int
     html_url: str
     updated_at: str | None = None
@@ -57,18 +57,18 @@ class Issues:
 
     async def size(self) -> int | None:
         await self.repository.facts()
-        newest = (await self._client.fetch(self._api.with_query(state="all", per_page=1))).shaped(list[_Issue])
+        newest = (await self._client.fetch(self._api.with_query(state="all", per_page=1))).shaped(list[_ListedIssue])
         return newest[0].number if newest else None
 
-    async def page(self, order: Order, position: str | None) -> Page:
+    async def page(self, order: Order, position: str | None) -> Batch:
         await self.repository.facts()
         first = self._api.with_query(state="all", per_page=100, **_ORDERS[order])
         reply = await self._client.fetch(URL(position) if position else first)
         entries = [
             Listed(issue.number, _stamp(record), parse_date(issue.updated_at), record, not is_pull_request(record))
-            for issue, record in zip(reply.shaped(list[_Issue]), filter(None, reply.data), strict=True)
+            for issue, record in zip(reply.shaped(list[_ListedIssue]), filter(None, reply.data), strict=True)
         ]
-        return Page(entries, str(Client.link(reply.url, reply.next_link)) if reply.next_link and entries else None)
+        return Batch(entries, str(Client.link(reply.url, reply.next_link)) if reply.next_link and entries else None)
 
     async def keys_in_no_list(self) -> list[str]:
         return []
@@ -78,7 +78,7 @@ class Issues:
         if record is None:
             home = (await self.repository.facts()).html_url
             reply = await self._client.fetch(self._api / str(listed.number))
-            if not reply.shaped(_Issue).html_url.lower().startswith(f"{home.lower()}/"):
+            if not reply.shaped(_ListedIssue).html_url.lower().startswith(f"{home.lower()}/"):
                 return left_out(f"{self.url}/{listed.number}", "moved to another repository")
             record = reply.data
         if is_pull_request(record):

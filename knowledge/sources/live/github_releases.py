@@ -5,7 +5,7 @@ from asyncio import to_thread
 
 from msgspec import Struct
 
-from knowledge.changes import Release
+from knowledge.pull_requests import Release
 from knowledge.sources.github_changes import read_release
 from knowledge.sources.live.github import Repository
 from knowledge.sources.live.model import ForbiddenError, MissingError
@@ -16,13 +16,13 @@ from knowledge.store import Store
 log = logging.getLogger(__name__)
 
 
-class _Base(Struct):
+class _Branch(Struct):
     ref: str
 
 
-class _Pull(Struct):
+class _ListedPull(Struct):
     number: int
-    base: _Base
+    base: _Branch
 
 
 async def sync_releases(store: Store, url: str, repository: Repository, *, full: bool) -> Step:
@@ -62,7 +62,7 @@ async def _branches(store: Store, url: str, repository: Repository) -> None:
         return
     first = (repository.api / "pulls").with_query(state="closed", sort="updated", direction="desc", per_page=100)
     async for reply in repository.pages(first):
-        branches = {pull.number: pull.base.ref for pull in reply.shaped(list[_Pull]) if pull.number in wanted}
+        branches = {pull.number: pull.base.ref for pull in reply.shaped(list[_ListedPull]) if pull.number in wanted}
         await to_thread(store.changes.set_branches, url, branches)
         if not (wanted := wanted - branches.keys()):
             return

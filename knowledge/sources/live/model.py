@@ -6,8 +6,8 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
 
-from knowledge.changes import PullRequest
 from knowledge.problems import SeenitError
+from knowledge.pull_requests import PullRequest
 from knowledge.sources.model import Skipped
 from knowledge.sources.pages.names import PageFormat
 from knowledge.threads import Thread
@@ -61,7 +61,7 @@ class PullRequestRead(Struct, frozen=True):
 Result = Thread | PullRequestRead | Skipped
 
 
-class Page(Struct, frozen=True):
+class Batch(Struct, frozen=True):
     entries: list[Listed]
     next: str | None  # the position of the next page; None on the last
     part: str = ""  # where the list is made of several, which may overlap
@@ -80,7 +80,7 @@ class LiveSource(Protocol):
     async def size(self) -> int | None:
         """Roughly how many lines the list has, for a progress bar."""
 
-    async def page(self, order: Order, position: str | None) -> Page: ...
+    async def page(self, order: Order, position: str | None) -> Batch: ...
 
     async def keys_in_no_list(self) -> list[str]:
         """Of threads that the source may have although its list leaves them out. A full pass asks for each."""

@@ -5,8 +5,6 @@ from asyncio import to_thread
 from collections.abc import AsyncGenerator
 from typing import NamedTuple
 
-from knowledge.addresses import address_key
-from knowledge.decoding import decode_text
 from knowledge.sources.live.model import BadReplyError, ListedPage, PageSource, PageText
 from knowledge.sources.live.removals import TooManyRemovalsError, most_removals
 from knowledge.sources.live.saving import FAILED, Step
@@ -17,6 +15,8 @@ from knowledge.sources.pages.reading import read_page, threads_of
 from knowledge.sources.records import digest, guarded
 from knowledge.store import Store
 from knowledge.store.sources import Entries, Entry, Source
+from knowledge.text.addresses import address_key
+from knowledge.text.decoding import decode_text
 from knowledge.threads import Thread
 
 log = logging.getLogger(__name__)

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import msgspec
 from yarl import URL
 
-from knowledge.dates import parse_date
-from knowledge.decoding import decode_text
 from knowledge.sources.live.model import BadReplyError, ForbiddenError, MissingError, RefusedError
 from knowledge.sources.records import one_line, shaped
+from knowledge.text.dates import parse_date
+from knowledge.text.decoding import decode_text
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knowledge.changes import PullRequest, Release
+from knowledge.pull_requests import PullRequest, Release
 from knowledge.sources.live.model import Listed, PullRequestRead, Result
 from knowledge.sources.model import Skipped
 from knowledge.store import Store
@@ -14,7 +14,7 @@ from knowledge.threads import Thread
 FAILED = ""  # the stamp of what could not be read, which no list ever shows
 
 
-class Reading(Struct, frozen=True):
+class SourceReading(Struct, frozen=True):
     listed: Listed
     result: Result
     started_at: float
@@ -38,7 +38,7 @@ class Step(Struct, kw_only=True):
         return len(self.stored) + len(self.skipped) + len(self.changes) + self.removed + self.unchanged
 
 
-def save(store: Store, url: str, readings: list[Reading], *, announced: bool = False) -> Step:
+def save(store: Store, url: str, readings: list[SourceReading], *, announced: bool = False) -> Step:
     """`announced` readings come from a webhook. An older reading that arrives after one is dropped."""
     step, entries = Step(), Entries(store.database, url)
     with store.database.transaction():

@@ -9,12 +9,12 @@ from xml.etree import ElementTree
 from protego import Protego
 from yarl import URL
 
-from knowledge.decoding import decode_text
 from knowledge.sources.limits import MAX_RECORD_SIZE, MAX_ROBOTS_SIZE, MAX_SITEMAPS, MEGABYTE
 from knowledge.sources.live.access import same_origin
 from knowledge.sources.live.client import Client
 from knowledge.sources.live.model import BadReplyError, MissingError, RefusedError
 from knowledge.sources.live.replies import HttpReply
+from knowledge.text.decoding import decode_text
 
 _AGENT = "seenit"
 
@@ -25,13 +25,13 @@ class Sitemap:
     is_whole: bool = True
 
 
-class Site:
+class DocsSite:
     def __init__(self, origin: URL, client: Client, robots: str) -> None:
         self._origin, self._client, self._robots = origin, client, Protego.parse(robots)
         self.crawl_delay = self._robots.crawl_delay(_AGENT) or 0
 
     @classmethod
-    async def visit(cls, url: URL, client: Client) -> "Site":
+    async def visit(cls, url: URL, client: Client) -> "DocsSite":
         """No robots.txt allows everything. One that fails to load allows nothing, so that raises."""
         site = cls(url.origin(), client, "")
         with suppress(RefusedError):

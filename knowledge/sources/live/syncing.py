@@ -24,7 +24,7 @@ from knowledge.sources.live.model import (
     left_out,
 )
 from knowledge.sources.live.removals import TooManyRemovalsError, most_removals
-from knowledge.sources.live.saving import FAILED, Reading, Step, save
+from knowledge.sources.live.saving import FAILED, SourceReading, Step, save
 from knowledge.sources.model import Skipped
 from knowledge.store import Store
 from knowledge.store.sources import Entries, Entry, Source
@@ -42,15 +42,15 @@ def is_due(last: datetime | None, every: timedelta) -> bool:
     return last is None or not timedelta(0) <= datetime.now(UTC) - last < every
 
 
-async def read_thread(source: LiveSource, listed: Listed) -> Reading:
+async def read_thread(source: LiveSource, listed: Listed) -> SourceReading:
     """Missing counts as deleted only for what no list shows: a site in trouble gives 404 too."""
     started_at, place = time.time(), f"{source.url}, number {listed.number}"
     try:
-        return Reading(listed, await source.read(listed), started_at)
+        return SourceReading(listed, await source.read(listed), started_at)
     except BadReplyError as problem:
         if isinstance(problem, MissingError) and listed.stamp is None:
-            return Reading(listed, left_out(place, "deleted"), started_at)
-        return Reading(listed, Skipped(place=place, reason=problem.reason, detail=str(problem)), started_at)
+            return SourceReading(listed, left_out(place, "deleted"), started_at)
+        return SourceReading(listed, Skipped(place=place, reason=problem.reason, detail=str(problem)), started_at)
 
 
 def plan(store: Store, url: str, *, walk_every: timedelta, reread_every: timedelta) -> Source:
@@ -151,7 +151,7 @@ class Sync:
         numbers = await to_thread(self._entries.unlisted_threads)
         held = await to_thread(self._entries.stored_numbers)
         most, doubted = most_removals(len(held), self._removed_share), len(held.intersection(numbers))
-        gone: list[Reading] = []
+        gone: list[SourceReading] = []
         asked = 0
         for start in range(0, len(numbers), BATCH):
             batch = numbers[start : start + BATCH]
@@ -182,11 +182,11 @@ class Sync:
         wanted: list[Listed],
         known: dict[int, Entry],
         held: Container[int] = (),
-        gone: list[Reading] | None = None,
+        gone: list[SourceReading] | None = None,
     ) -> AsyncIterator[Step]:
         """A reading that would remove one of the `held` threads goes to `gone`, unsaved."""
         for start in range(0, len(wanted), BATCH):
-            readings: list[Reading] = []
+            readings: list[SourceReading] = []
             stopped_by = None
             try:
                 for listed in wanted[start : start + BATCH]:

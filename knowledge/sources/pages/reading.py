@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from knowledge.addresses import address_key, is_web_address
 from knowledge.markup.drafts import IMAGE, clean_characters, fenced, squeeze
 from knowledge.markup.fences import split_fences
 from knowledge.sources.pages.labels import label_at
@@ -13,6 +12,7 @@ from knowledge.sources.pages.names import PageFormat
 from knowledge.sources.pages.sections import Outline, Section, outline_of
 from knowledge.sources.quoted_errors import quoted_errors
 from knowledge.sources.records import digest, one_line
+from knowledge.text.addresses import address_key, is_web_address
 from knowledge.threads import Post, Thread
 
 _LONGEST_TEXT = 20_000

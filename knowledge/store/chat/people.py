@@ -2,7 +2,7 @@
 
 import hashlib
 
-from knowledge.decoding import well_formed
+from knowledge.text.decoding import well_formed
 
 
 def person_digest(user_id: str) -> str:

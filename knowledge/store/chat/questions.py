@@ -28,7 +28,7 @@ class Origin(NamedTuple):
     learned_key: str | None = None
 
 
-class Question(NamedTuple):
+class StoredQuestion(NamedTuple):
     id: int
     asked_at: datetime
     platform: str
@@ -91,24 +91,24 @@ class Questions:
             )
             return added.lastrowid or 0
 
-    def __iter__(self) -> Iterator[Question]:
+    def __iter__(self) -> Iterator[StoredQuestion]:
         return self._select("ORDER BY id", ())
 
-    def get(self, question_id: int | None) -> Question | None:
+    def get(self, question_id: int | None) -> StoredQuestion | None:
         return next(self._select("WHERE id = ?", (question_id,)), None)
 
     def latest(
         self, person: str, channel: str, chat_thread: str | None, since: datetime, until: datetime
-    ) -> Question | None:
+    ) -> StoredQuestion | None:
         """The last to get a reply, of those that they asked or whose log they wrote. No thread: in any."""
         where = """WHERE asked_at BETWEEN ?4 AND ?5 AND channel = ?2 AND (?3 IS NULL OR chat_thread = ?3)
                    AND EXISTS (SELECT 1 FROM replies WHERE token = last_token AND ?1 IN (replies.asker, log_author))
                    ORDER BY changed_at DESC LIMIT 1"""
         return next(self._select(where, (person, channel, chat_thread, since.isoformat(), until.isoformat())), None)
 
-    def _select(self, clauses: str, values: tuple[object, ...]) -> Iterator[Question]:
+    def _select(self, clauses: str, values: tuple[object, ...]) -> Iterator[StoredQuestion]:
         for row in self._database.rows(f"{_SELECT} {clauses}", values):
-            raw = Question(*row)
+            raw = StoredQuestion(*row)
             yield raw._replace(
                 asked_at=datetime.fromisoformat(row[1]),
                 changed_at=row[9] and datetime.fromisoformat(row[9]),

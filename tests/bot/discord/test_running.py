@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from bot.discord.client import Client
+from bot.discord.client import DiscordClient
 from bot.discord.runner import DiscordRunner
 from knowledge.problems import SeenitError
 from tests.bot.discord.running import FIX
@@ -39,7 +39,7 @@ async def test_a_reply_that_meets_a_rate_limit_or_a_cut_arrives_once(bot, fake, 
 
 async def test_it_shards_by_itself(bot, fake):
     fake.shards = 2
-    with mock.patch.object(Client, "before_identify_hook", mock.AsyncMock()):  # The library waits 5 s a shard.
+    with mock.patch.object(DiscordClient, "before_identify_hook", mock.AsyncMock()):  # The library waits 5 s a shard.
         await bot.start(servers=[SERVER, OTHER_SERVER])
     assert fake.gateway.session_for(SERVER) is not fake.gateway.session_for(OTHER_SERVER)
     for channel in (GENERAL, ELSEWHERE):

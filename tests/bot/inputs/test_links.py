@@ -7,7 +7,7 @@ from yarl import URL
 
 from bot.inputs import Inputs, reading
 from bot.inputs.fetching import _Fetcher
-from bot.inputs.links import ActionsRun, Gist, Paste, links_in
+from bot.inputs.links import ActionsRun, GistLink, PasteLink, links_in
 from bot.inputs.model import UnreadError
 from bot.settings.inputs import InputSettings
 from knowledge.sources.live.access import Access
@@ -59,12 +59,12 @@ def refusal(read):
         ("(https://github.com/a/b/actions/runs/12/job/34?pr=5#step:4:9).", ActionsRun("a/b", 12, None, 34)),
         ("https://www.github.com/a/b/actions/runs/12/attempts/2", ActionsRun("a/b", 12, 2, None)),
         ("https://github.com/a/b/runs/34?check_suite_focus=true", ActionsRun("a/b", None, None, 34)),
-        (f"https://gist.github.com/jo/{GIST}#file-log", Gist(GIST)),
-        (f"https://gist.github.com/{GIST}.", Gist(GIST)),
-        (f"https://gist.github.com/1234/{GIST}", Gist(GIST)),
-        (f"https://gist.githubusercontent.com/jo/{GIST}/raw/{'c' * 40}/log.txt", Gist(GIST)),
-        ("http://www.paste.example/Ab3dE?x=1", Paste("https://paste.example/raw/Ab3dE")),
-        ("https://paste.example/Ab3dE/raw", Paste("https://paste.example/raw/Ab3dE")),
+        (f"https://gist.github.com/jo/{GIST}#file-log", GistLink(GIST)),
+        (f"https://gist.github.com/{GIST}.", GistLink(GIST)),
+        (f"https://gist.github.com/1234/{GIST}", GistLink(GIST)),
+        (f"https://gist.githubusercontent.com/jo/{GIST}/raw/{'c' * 40}/log.txt", GistLink(GIST)),
+        ("http://www.paste.example/Ab3dE?x=1", PasteLink("https://paste.example/raw/Ab3dE")),
+        ("https://paste.example/Ab3dE/raw", PasteLink("https://paste.example/raw/Ab3dE")),
         ("https://paste.example/", None),
         ("https://paste.example:8080/Ab3dE", None),
         ("https://paste.example@other.example/Ab3dE", None),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.chat.learning import Learning
+from bot.chat.learning.conversations import Learning
 from bot.core.answering import Answerer
 from bot.slack.history import sync_history
 from knowledge.problems import SeenitError

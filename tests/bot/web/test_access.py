@@ -9,7 +9,7 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.reports.replay import run_replay
+from bot.replay.running import run_replay
 from bot.settings import Settings
 from bot.settings.web import WebSettings
 from bot.web import front as front_module
@@ -17,8 +17,8 @@ from bot.web.front import WebFront
 from bot.web.sessions import SESSION_SECONDS, Sessions
 from bot.web.site import redirect
 from bot.web.tokens import Role, Tokens
-from knowledge.addresses import is_loopback
 from knowledge.problems import SeenitError
+from knowledge.text.addresses import is_loopback
 from tests.bot.reports.chat import ask_in_chat, vote
 from tests.bot.web.serving import AS_MAINTAINER, AS_READER, READ_TOKEN, TOKEN, add, paste_form, serving
 from tests.samples import FORUM, SOLVED_PASTE, header_error, make_thread

@@ -9,9 +9,9 @@ import pytest
 from msgspec.structs import replace
 from playwright.async_api import async_playwright, expect
 
-from bot.reports.progress import recording_progress
-from bot.reports.replay import run_replay
-from bot.reports.saved_replay import lock_of
+from bot.replay.progress import recording_progress
+from bot.replay.running import run_replay
+from bot.replay.saved_replay import lock_of
 from bot.settings import Settings
 from bot.settings.answers import AnswerSettings
 from bot.web.rendering import address

@@ -6,7 +6,7 @@ import re
 
 from msgspec.structs import replace
 
-from bot.reports.saved_replay import lock_of
+from bot.replay.saved_replay import lock_of
 from knowledge.threads import Post
 from tests.bot.web.serving import AS_MAINTAINER, add, change, paste_form
 from tests.samples import FORUM, SOLVED_PASTE, UNKNOWN_PASTE, UNSOLVED_PASTE, WRAPPER_PASTE, link_error, make_thread

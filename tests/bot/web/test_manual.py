@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.reports.replay import run_replay
+from bot.replay.running import run_replay
 from bot.web.front import PAGES
 from bot.web.pages.ask import EXAMPLE
 from tests.bot.reports.chat import ask_in_chat, vote

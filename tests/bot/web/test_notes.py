@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 from msgspec.structs import replace
 
-from bot.reports.maintainer_notes import version_of
+from knowledge.notes.editing import version_of
 from knowledge.store.note_history import Notes
 from tests.bot.reports.chat import ask_in_chat
 from tests.bot.web.serving import AS_MAINTAINER, READ_TOKEN, add, change, text_of

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from index.extract.analyser import Analyser, analysis_files
-from knowledge.fixes.weighing import SHIPPED_WEIGHTS
+from knowledge.fixes.conversation.weighing import SHIPPED_WEIGHTS
 
 ROOT = Path(__file__).parents[3]
 LIST_IMPORTS = """
@@ -22,7 +22,8 @@ for name, module in list(sys.modules.items()):
 def test_the_checksum_covers_all_the_code_that_analysis_imports():
     listed = subprocess.run([sys.executable, "-c", LIST_IMPORTS], cwd=ROOT, capture_output=True, text=True, check=True)
     imported = {Path(line).resolve() for line in listed.stdout.splitlines()}
-    assert ROOT / "knowledge" / "secrets.py" in imported
+    assert ROOT / "knowledge/text/secrets.py" in imported
+    assert ROOT / "knowledge/errors/translations.json" in analysis_files()
     assert imported - {file.resolve() for file in analysis_files()} == set()
 
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
-from bot.core.answer_json import answer_json
 from bot.core.answering import Answerer
+from bot.replies.answer_json import answer_json
 from index.results import Hints
-from knowledge.changes import PullRequest, Release
+from knowledge.pull_requests import PullRequest, Release
 from tests.samples import SITE, SOLVED_PASTE, UNKNOWN_PASTE, header_error, link_error, make_thread
 
 PASTE = header_error("quokka.h")

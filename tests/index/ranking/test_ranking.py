@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from index.ranking.features import PARTS
-from index.ranking.weights import load_weights
+from index.retrieval.features import PARTS
+from index.weights import load_weights
 from tests.samples import (
     SITE,
     SOLVED_HEADER_PASTE,

@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from knowledge.decoding import decode_text
 from knowledge.errors import read_errors
+from knowledge.text.decoding import decode_text
 from tests.knowledge.errors.logs import FOLDER, LOGS, first
 
 PASTES = tomllib.loads((FOLDER / "pastes.toml").read_text("utf-8"))

@@ -1,7 +1,7 @@
 import pytest
 
 from knowledge.fixes import resolve
-from knowledge.fixes.weighing import FixModel
+from knowledge.fixes.conversation.weighing import ConversationModel
 from tests.knowledge.fixes.conversations import thread_of
 
 pytest.importorskip("lightgbm")
@@ -19,7 +19,7 @@ CASES = [
 
 
 def test_fitted_weights_teach_resolve_a_new_word():
-    model = FixModel(fit(CASES))
+    model = ConversationModel(fit(CASES))
     fixes = [resolve(thread_of(*replies), model).fix for replies, _ in KINDS]
     assert [fix and fix.post_number for fix in fixes] == [2, 3, None]
 

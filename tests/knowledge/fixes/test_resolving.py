@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from knowledge.fixes import resolve
-from knowledge.fixes.conversation import MAX_REPLIES, read_conversation
-from knowledge.fixes.features import FEATURES
-from knowledge.fixes.weighing import SHIPPED_WEIGHTS, load_fix_model
+from knowledge.fixes.conversation.features import FEATURES
+from knowledge.fixes.conversation.reading import MAX_REPLIES, read_conversation
+from knowledge.fixes.conversation.weighing import SHIPPED_WEIGHTS, load_fix_model
 from knowledge.sources.files.reading import read_paths
 from knowledge.sources.model import ReadOptions
 from tests.knowledge.fixes.conversations import QUESTION, TRACKER_URL, thread_of

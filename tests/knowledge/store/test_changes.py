@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.core.importing import store_all
+from bot.maintenance.importing import store_all
 from knowledge.sources.files.jsonl import to_record
 from knowledge.sources.files.reading import read_paths
 from knowledge.sources.github_changes import to_rest_record

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from bot.chat.saved_answer import SavedAnswer
+from bot.chat.delivery.saved_answer import SavedAnswer
 from knowledge.store import Store
 from knowledge.store.chat.people import person_digest
 from knowledge.store.copying import prepare_copy

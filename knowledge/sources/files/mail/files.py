@@ -5,13 +5,13 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 
-from knowledge.dates import parse_date
 from knowledge.sources.files.containers import PlainFile
 from knowledge.sources.files.mail.messages import compose, parse_mail
 from knowledge.sources.files.mail.model import Mail
 from knowledge.sources.limits import MAX_MAIL_LINES, MAX_RECORD_SIZE, MEGABYTE
 from knowledge.sources.model import Skipped
 from knowledge.sources.records import guarded
+from knowledge.text.dates import parse_date
 
 _BLOCK_SIZE = 1 << 16
 # It is one only if a header follows: "From" also starts sentences.

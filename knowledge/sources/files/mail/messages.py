@@ -8,9 +8,6 @@ from email.header import decode_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from knowledge.addresses import is_web_address
-from knowledge.dates import parse_date
-from knowledge.decoding import decode_text, well_formed
 from knowledge.markup import to_draft
 from knowledge.markup.drafts import clean_characters, fenced
 from knowledge.sources.files.containers import CUT_OFF
@@ -19,6 +16,9 @@ from knowledge.sources.files.mail.model import Mail
 from knowledge.sources.limits import MAX_ATTACHED_LOG, MAX_MIME_NESTING
 from knowledge.sources.model import BadInputError
 from knowledge.sources.records import digest, one_line
+from knowledge.text.addresses import is_web_address
+from knowledge.text.dates import parse_date
+from knowledge.text.decoding import decode_text, well_formed
 
 _UNTELLING_CHARSETS = (None, "us-ascii", "utf-8")
 _MAX_HEADER = 20_000

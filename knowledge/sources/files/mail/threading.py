@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
-from knowledge.addresses import address_key
 from knowledge.markup.quotes import drop_quotes, letters
 from knowledge.sources.files.mail.model import Mail
 from knowledge.sources.gathering import Gatherer
 from knowledge.sources.model import ReadOptions, Skipped
 from knowledge.sources.records import title_from
+from knowledge.text.addresses import address_key
 from knowledge.threads import Post, Thread
 
 _SAME_SUBJECT_WITHIN = timedelta(days=30)

@@ -1,0 +1,1 @@
+"""Each reply arrives once, and is remembered for its buttons."""

@@ -1,0 +1,130 @@
+"""What is kept of a reply for its buttons and follow-ups: the masked error and ids, never a message or a quote."""
+
+from collections.abc import Iterable
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.chat.model import Address, Button
+from bot.chat.questions.systems import SYSTEM_NAMES, AskersSetup, systems_to_ask
+from bot.core.answering import Answerer
+from index.ranking.offering import offered_from
+from index.ranking.verdict import WORTH_READING
+from index.results import Answer, Match, OfferedFix, Verdict
+from knowledge.errors import FoundError
+from knowledge.questions.log_facts import VersionGap
+from knowledge.viewer import Viewer
+
+_KEPT_ERROR_LENGTH = 1000
+
+
+class Pointer(Struct, frozen=True, array_like=True):
+    key: str
+    same_problem: float
+    version_gap: VersionGap | None
+
+    @classmethod
+    def to(cls, match: Match) -> Self:
+        return cls(match.key, round(match.same_problem, 3), match.version_gap)
+
+    def follow(self, answerer: Answerer, viewer: Viewer) -> Match | None:
+        match = answerer.lookup(self.key, viewer)
+        return match and replace(match, same_problem=self.same_problem, version_gap=self.version_gap)
+
+
+class FixPointer(Struct, frozen=True, array_like=True):
+    id: str
+    key: str
+
+    @classmethod
+    def to(cls, fix: OfferedFix) -> Self:
+        return cls(fix.id, fix.key)
+
+
+class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    verdict: Verdict | None = None  # None for a search by words, and for a notice
+    error: FoundError | None = None
+    fixes: tuple[FixPointer, ...] = ()
+    alternatives: tuple[FixPointer, ...] = ()
+    shown: tuple[Pointer, ...] = ()  # threads that it links to. An older reply has its quoted thread here, or in `note`
+    note: Pointer | None = None
+    others: tuple[Pointer, ...] = ()
+    tried: tuple[str, ...] = ()  # the ids of fixes that failed
+    setup: AskersSetup = AskersSetup()
+    systems: tuple[str, ...] = ()  # those that the reply asks the asker to choose from
+    misread: bool = False
+    private: bool = False  # only one person sees the reply
+    withheld: Address | None = None  # the message that it would answer, while the fixes are behind a button
+
+    @classmethod
+    def read(cls, stored: bytes) -> Self:
+        return msgspec.json.decode(stored, type=cls)
+
+    @classmethod
+    def of(cls, answer: Answer) -> Self:
+        error = answer.errors[0] if answer.errors else None
+        shown = [] if answer.fixes else answer.suggestions
+        seen = {fix.key for fix in answer.fixes} | {match.key for match in shown}
+        return cls(
+            verdict=answer.verdict,
+            error=error and replace(error, text=error.text[:_KEPT_ERROR_LENGTH]),
+            fixes=tuple(map(FixPointer.to, answer.fixes)),
+            alternatives=tuple(map(FixPointer.to, worth_offering(answer.alternatives))),
+            shown=tuple(map(Pointer.to, shown)),
+            others=tuple(Pointer.to(match) for match in answer.matches if match.key not in seen),
+            systems=systems_to_ask(answer),
+        )
+
+    @property
+    def quoted(self) -> Pointer | None:
+        """In a reply that was made before fixes had ids."""
+        return self.shown[0] if self.verdict == "answer" and self.shown else self.note
+
+    @property
+    def quoted_keys(self) -> tuple[str, ...]:
+        return tuple(pointer.key for pointer in (self.fixes or (self.quoted,)) if pointer)
+
+    @property
+    def offered_keys(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.quoted_keys, *(pointer.key for pointer in self.shown))))
+
+    def quoted_fixes(self, answerer: Answerer, viewer: Viewer) -> list[OfferedFix]:
+        if self.quoted and not self.fixes:
+            return [fix for match in follow_all((self.quoted,), answerer, viewer) if (fix := offered_from(match))]
+        return self.recall([fix.id for fix in self.fixes], answerer, viewer)
+
+    def recall(self, ids: list[str], answerer: Answerer, viewer: Viewer) -> list[OfferedFix]:
+        """The fixes as they stand now, less those that are gone or may not be shown to this viewer."""
+        return answerer.fixes(ids, viewer, error=self.error, said=self.setup.words) if ids else []
+
+    def worked_buttons(self, token: str) -> list[Button]:
+        if len(self.quoted_keys) == 1:
+            return [Button("This fixed it", f"fixed:{token}", "primary")]
+        return [Button(f"Fix {n} worked", f"fixed:{token}:{n}") for n in range(1, len(self.quoted_keys) + 1)]
+
+    def buttons(self, token: str, *, helper: bool = False) -> tuple[Button, ...]:
+        has_more = (self.alternatives or self.others) and len(self.fixes) < 2 and not self.tried
+        wanted = (
+            (self.quoted_keys, Button("Still fails", f"still:{token}")),
+            (self.verdict and self.offered_keys, Button("Not my problem", f"wrong:{token}")),
+            (has_more, Button("More fixes" if self.alternatives else "More matches", f"more:{token}")),
+            (helper, Button("Ask a helper", f"helper:{token}", "primary")),
+            (
+                self.private and (self.offered_keys or (self.error and not self.tried)),
+                Button("Share", f"share:{token}"),
+            ),
+        )
+        systems = (Button(SYSTEM_NAMES[system], f"system:{token}:{system}") for system in self.systems)
+        return (*systems, *self.worked_buttons(token), *(button for applies, button in wanted if applies))
+
+
+def worth_offering(fixes: Iterable[OfferedFix]) -> list[OfferedFix]:
+    """A further fix is shown alone, so it has to be as likely as a reply's first."""
+    return [fix for fix in fixes if fix.confidence >= WORTH_READING]
+
+
+def follow_all(pointers: tuple[Pointer, ...], answerer: Answerer, viewer: Viewer) -> list[Match]:
+    """The threads as they stand now, less those that are gone or may not be shown to this viewer."""
+    return [match for pointer in pointers if (match := pointer.follow(answerer, viewer))]

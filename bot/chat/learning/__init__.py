@@ -1,0 +1,1 @@
+"""How a chat's own conversations become threads with marked fixes."""

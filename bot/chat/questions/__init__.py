@@ -1,0 +1,1 @@
+"""From a message to its answer, or to silence."""

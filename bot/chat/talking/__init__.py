@@ -1,0 +1,1 @@
+"""What happens after a reply: buttons, follow-ups and calls for a helper."""

@@ -1,0 +1,194 @@
+"""A question lasts until it is solved: the next fix, another system, and "that worked"."""
+
+import asyncio
+from datetime import timedelta
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
+
+from bot.chat import notices
+from bot.chat.context import Context
+from bot.chat.delivery.replying import Replying
+from bot.chat.delivery.saved_answer import FixPointer, SavedAnswer, worth_offering
+from bot.chat.model import Decision, Message, Person, Place, Responder, Response
+from bot.chat.questions.systems import AskersSetup
+from bot.chat.talking.phrases import Feedback
+from bot.core.forum import where_to_ask
+from bot.replies import Reply, fixes_reply
+from bot.replies.new_topic import new_topic_link
+from index.results import Hints, OfferedFix
+from knowledge.store.chat.questions import SavedReply, StoredQuestion
+from knowledge.text.addresses import address_key
+
+_IN_A_THREAD, _IN_A_CHANNEL = timedelta(days=14), timedelta(hours=1)
+_MOST_TRIED = 4  # Further down the ranking a fix is seldom worth the asker's time.
+
+
+class Standing(NamedTuple):
+    """A reply, with the question that it belongs to."""
+
+    token: str
+    stored: SavedReply
+    saved: SavedAnswer
+    question: StoredQuestion | None
+
+    def is_for(self, person: Person) -> bool:
+        return person.digest in (self.stored.asker, self.stored.log_author)
+
+
+class FollowUps:
+    def __init__(self, context: Context, replying: Replying) -> None:
+        self._context, self._rules, self._questions = context, context.rules, context.store.questions
+        self._replying, self._gate = replying, replying.gate
+        self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+
+    def load(self, token: str | None) -> Standing | None:
+        if token is None or (stored := self._questions.reply(token)) is None:
+            return None
+        return Standing(token, stored, SavedAnswer.read(stored.answer), self._questions.get(stored.question_id))
+
+    def standing(self, message: Message) -> Standing | None:
+        """The reply that its author's words may be about. It blocks."""
+        place, now = message.place, message.sent_at or self._context.clock.now()
+        found = self.load(message.reply_token)
+        thread = place.thread if message.in_thread and not message.direct else None
+        if found is None and (thread or message.addressed or message.to_bot):
+            question = self._questions.latest(message.author.digest, place.channel, thread, now - _IN_A_THREAD, now)
+            is_near = question and (thread or now - (question.changed_at or now) <= _IN_A_CHANNEL)
+            found = self.load(question.last_token) if question and is_near else None
+        is_public = found and not (found.saved.private or found.saved.withheld)
+        return found if found and is_public and found.question and found.is_for(message.author) else None
+
+    async def hear(self, message: Message, standing: Standing, said: Feedback, responder: Responder) -> Decision:
+        is_to_bot = message.addressed or message.to_bot
+        async with self._lock(standing):
+            if said.outcome == "worked":
+                response = await asyncio.to_thread(self.worked, standing, message.author, said.number)
+                token, reason = None, "worked"
+                if not (is_to_bot or response.buttons):
+                    await asyncio.to_thread(self._gate.clear_silent, message)
+                    return Decision("noted", reason)
+            else:
+                standing = await asyncio.to_thread(self._latest, standing)
+                failed, known = said.outcome == "failed", standing.saved.setup
+                is_news = known.updated_by(said.setup) != known or (failed and standing.saved.quoted_keys)
+                if not (is_to_bot or is_news):
+                    return Decision("quiet", "nothing to add")
+                response, token = await self._next(standing, message.place, message.author, said.setup, failed=failed)
+                reason = "next fix" if failed else "system"
+            if not await asyncio.to_thread(self._gate.clear_follow_up, message, token):
+                return Decision("quiet", "duplicate")
+            await self._replying.send(message, responder.reply(response))
+        return Decision("replied", reason)
+
+    async def press(
+        self, standing: Standing, place: Place, person: Person, responder: Responder, setup: AskersSetup | None
+    ) -> Decision:
+        """A system's button, or with no `setup`, "Still fails". Anyone but the asker goes on in private."""
+        async with self._lock(standing):
+            if not standing.is_for(person):
+                stored = standing.stored._replace(asker=person.digest, log_author=None, question_id=None)
+                standing = Standing(standing.token, stored, replace(standing.saved, private=True), None)
+            latest = await asyncio.to_thread(self._latest, standing)
+            pressed, now = standing.saved, latest.saved
+            is_spent = now.setup == pressed.setup.updated_by(setup) if setup else now.tried != pressed.tried
+            if latest.token != standing.token and is_spent:
+                await responder.tell(notices.MOVED_ON)
+                return Decision("refused", "duplicate")
+            standing = standing._replace(saved=replace(pressed, tried=now.tried, setup=now.setup))
+            response, token = await self._next(standing, place, person, setup or AskersSetup(), failed=not setup)
+            await (responder.tell if pressed.private else responder.reply)(response)
+            await asyncio.to_thread(self._gate.delivered, token, place)
+        return Decision("pressed", "system" if setup else "still")
+
+    def worked(self, standing: Standing, person: Person, number: int | None) -> Response:
+        """Counts the vote, or asks which fix it was. It blocks."""
+        keys = standing.saved.quoted_keys
+        key = keys[0] if len(keys) == 1 else keys[number - 1] if number and number <= len(keys) else None
+        with self._context.store.database.transaction():
+            if key:
+                self.vote(standing.saved, (key,), person, helpful=True)
+            if keys and standing.is_for(person):
+                which = {"thread_key": key} if key else {}
+                self._questions.change(standing.stored.question_id, self._context.clock.now(), state="fixed", **which)
+        if keys and not key:
+            return Response(notices.WHICH_WORKED.reply, tuple(standing.saved.worked_buttons(standing.token)))
+        return notices.GLAD if key else notices.GLAD_ANYWAY
+
+    def vote(self, saved: SavedAnswer, keys: tuple[str, ...], person: Person, *, helpful: bool) -> None:
+        signature, error = (saved.error.signature, saved.error.message) if saved.error else ("", "")
+        for key in keys:
+            self._context.store.votes.cast(signature, key, person.digest, helpful=helpful, error=error)
+
+    def _lock(self, standing: Standing) -> asyncio.Lock:
+        return self._locks.setdefault(standing.stored.question_id or standing.token, asyncio.Lock())
+
+    def _latest(self, standing: Standing) -> Standing:
+        question = self._questions.get(standing.stored.question_id)
+        return self.load(question and question.last_token) or standing
+
+    async def _next(
+        self, standing: Standing, place: Place, person: Person, said: AskersSetup, *, failed: bool
+    ) -> tuple[Response, str]:
+        def find_and_save() -> tuple[Response, str]:
+            reply, saved = self._find_next(standing.saved, place, said, failed=failed)
+            stored = standing.stored
+            with self._context.store.database.transaction():
+                # Nobody knows how many of several fixes were really tried, so only the first is voted down.
+                self.vote(standing.saved, standing.saved.quoted_keys[:1] * failed, person, helpful=False)
+                token = self._gate.save(stored.question_id, saved, stored.asker, stored.log_author)
+            return self._replying.response(reply, saved, token, place), token
+
+        async with self._context.workload.turn(asked=True):
+            return await self._context.workload.compute(find_and_save)
+
+    def _find_next(
+        self, before: SavedAnswer, place: Place, said: AskersSetup, *, failed: bool
+    ) -> tuple[Reply, SavedAnswer]:
+        answerer, viewer = self._context.answerer, self._rules.viewer(place)
+        shown = before.quoted_fixes(answerer, viewer)
+        ids = [pointer.id for pointer in before.fixes] or [fix.id for fix in shown]
+        tried = tuple(dict.fromkeys((*before.tried, *ids))) if failed else before.tried
+        saved = replace(before, tried=tried, setup=before.setup.updated_by(said), systems=(), note=None, shown=())
+        is_spent = failed and len(tried) >= _MOST_TRIED
+        fixes = [] if is_spent else self._candidates(saved, place, is_new_setup=saved.setup != before.setup)
+        is_for_them = bool(fixes and fixes[0].systems and said.machine.system)
+        if not (failed or is_for_them or said.versions) and shown and saved.setup.can_use(shown[0]):
+            # A fix that is no more for their system than the last is no reason to change.
+            fixes.sort(key=lambda fix: fix.id != shown[0].id)
+        alternatives = tuple(map(FixPointer.to, fixes[1:]))
+        saved = replace(saved, verdict="maybe", fixes=tuple(map(FixPointer.to, fixes[:1])), alternatives=alternatives)
+        where = said.label if said != AskersSetup() else None
+        if not fixes:
+            return self._none_left(saved, place, where), replace(
+                saved, verdict="none", tried=tried or tuple(ids), others=()
+            )
+        if len(shown) == 1 and (fixes[0].id, fixes[0].text) == (shown[0].id, shown[0].text):
+            return notices.same_fix(where or "your system"), saved
+        return fixes_reply(notices.next_fix(where if is_for_them else None, after_failure=failed), fixes[:1]), saved
+
+    def _candidates(self, saved: SavedAnswer, place: Place, *, is_new_setup: bool) -> list[OfferedFix]:
+        """Those that were ranked with the whole log come first, unless the asker has named a system since."""
+        answerer, viewer, own_key = self._context.answerer, self._rules.viewer(place), address_key(place.url or "")
+
+        def usable(fixes: list[OfferedFix]) -> list[OfferedFix]:
+            return [
+                fix for fix in fixes if fix.id not in saved.tried and fix.key != own_key and saved.setup.can_use(fix)
+            ]
+
+        kept = usable(saved.recall([fix.id for fix in (*saved.fixes, *saved.alternatives)], answerer, viewer))
+        if saved.error is None or (kept and not is_new_setup):
+            return kept
+        prefer = self._rules.preferred_sources(place)
+        hints = Hints(said=saved.setup.words, tried=saved.tried, prefer=prefer, misread=saved.misread)
+        answer = answerer.ask(saved.error.message, viewer, [replace(saved.error, line=1)], hints)
+        return usable([*answer.fixes[:1], *worth_offering([*answer.fixes[1:], *answer.alternatives])]) or kept
+
+    def _none_left(self, saved: SavedAnswer, place: Place, where: str | None) -> Reply:
+        calls_helper = self._rules.moderator_channel(place) or self._rules.helper_role(place)
+        forum = where_to_ask(self._context.archive)
+        topic = new_topic_link(forum, saved.error) if forum else None
+        if topic and not calls_helper:
+            topic = replace(topic, text="Ask a helper")
+        return Reply(notices.none_left(where, can_call=bool(calls_helper or topic)).blocks, topic)

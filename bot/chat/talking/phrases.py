@@ -1,0 +1,120 @@
+"""What a person's own words say, in English: "that worked", "still fails", their system, advice, or small talk."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from bot.chat.questions.systems import AskersSetup
+from bot.chat.talking.phrase_patterns import pattern
+from knowledge.errors import FoundError
+
+Outcome = Literal["worked", "failed", "setup", "thanks"]
+
+_LONGEST_SMALL_TALK, _LONGEST_FOLLOW_UP, _LONGEST_PROSE = 60, 400, 4000
+
+_A_SENTENCE = 4  # words
+_OPENING = 200  # characters
+_CODE = re.compile(r"```.*?(?:```|\Z)|^>[^\n]*", re.DOTALL | re.MULTILINE)
+_FILLER = frozenset(
+    "a about above an and any anybody anyone are at be bot build can cause check clue could did do does error errors "
+    "fail failing fails file fix for going got guys happening has have hello help here hey hi how i idea ideas in is "
+    "it know last link log look me mean means message my now of on one please pls problem s screenshot see seen "
+    "something suggestions t take thanks that the this thoughts to u up what whats why with wrong you".split()
+)
+
+
+class Feedback(NamedTuple):
+    outcome: Outcome
+    setup: AskersSetup = AskersSetup()
+    number: int | None = None  # of the fix that it names
+
+
+def _has(name: str, text: str) -> bool:
+    return pattern(name).search(text) is not None
+
+
+def _plain(text: str) -> str:
+    text = re.sub(r"https?://\S+|@[\w-]+|(?<!\w):[\w+-]+:", " ", text[:_LONGEST_PROSE].casefold().replace("’", "'"))
+    text = re.sub(r"\b(did|does|do|is|has|ca|wo)nt\b", r"\1n't", re.sub(r"`[^`\n]*`", "code", text))
+    return re.sub(r"[^\S\n]+", " ", text).strip()
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[\w']+", text))
+
+
+def prose_of(text: str, errors: Sequence[FoundError] = ()) -> str:
+    """Without code blocks, quotations and the lines of these errors. The words round an error on its line stay."""
+    text = text if len(text) <= 2 * _LONGEST_PROSE else f"{text[:_LONGEST_PROSE]}\n{text[-_LONGEST_PROSE:]}"
+    text = _CODE.sub("\n", text)
+    for row in (row.strip() for error in errors for row in error.message.split("\n")):
+        if len(row) > 20 and row != text.strip():
+            text = text.replace(row, "\n")
+    return text.strip()
+
+
+def is_greeting(text: str) -> bool:
+    """No words at all count too."""
+    return len(text) <= _LONGEST_SMALL_TALK and pattern("greeting").fullmatch(_words(text.casefold())) is not None
+
+
+def is_thanks(text: str) -> bool:
+    """Thanks, or word that it worked, and nothing else."""
+    said = read_follow_up(text) if len(text) <= _LONGEST_SMALL_TALK else None
+    is_only_thanks = pattern("only thanks").fullmatch(_words(text[: _LONGEST_SMALL_TALK + 1].casefold()))
+    return bool(said and (said.outcome == "worked" or is_only_thanks))
+
+
+def is_vague(text: str) -> bool:
+    """As "any idea?" is: it must be about something else."""
+    return len(set(re.findall(r"\w+", _plain(text))) - _FILLER) < 2
+
+
+def is_me_too(text: str) -> bool:
+    """It joins the asker, or says how it went for its writer, and helps nobody."""
+    said = read_follow_up(text) if len(text) <= _LONGEST_SMALL_TALK else None
+    return bool(pattern("me too").match(_plain(text)) or (said and said.outcome != "setup")) and not is_advice(text)
+
+
+def is_advice(prose: str, *, in_reply: bool = False) -> bool:
+    """`in_reply` to someone else, any sentence that does not ask for help counts."""
+    text = _plain(prose)
+    if in_reply:
+        is_asking = _has("asking", text) or pattern("me too").match(text)
+        return _has("advice", text) or (len(text.split()) >= _A_SENTENCE and not is_asking)
+    # Further down it may be a tool's own advice, in a log with no fence round it.
+    opening = "\n".join(list(filter(str.strip, text.split("\n")))[:2])[:_OPENING]
+    return _has("advice", opening) and not _has("asking", text)
+
+
+def read_follow_up(prose: str) -> Feedback | None:
+    """None for anything else, and for what is in doubt."""
+    text = _plain(prose)
+    if len(text) > _LONGEST_FOLLOW_UP:
+        return None
+    sentences = re.findall(r"(?:[^.!?\n]|\.(?=\w))+[.!?]*", text)
+    statements = [sentence for sentence in sentences if "?" not in sentence]
+    real = [sentence for sentence in statements if not _has("unreal", re.split(r"[,;]| but ", sentence)[0])]
+    clauses = [_words(clause) for sentence in real for clause in re.split(r"[,;:()]| [-–—] ", sentence)]
+    clauses = [clause for clause in clauses if not _has("unreal", clause)]
+    worked = any(_has("worked", clause) and not _has("denied", clause) for clause in clauses)
+    failed = any(_has("failed", clause) for clause in clauses)
+    setup = _own_setup(text, failed=failed)
+    if worked:
+        named = pattern("number").search(text)
+        number = named and int(named[1] or ("first", "second", "third").index(named[2]) + 1)
+        return None if failed or _has("catch", text) else Feedback("worked", number=number)
+    if failed or setup != AskersSetup():
+        return Feedback("failed" if failed else "setup", setup)
+    is_final = len(statements) == len(sentences) and not (_has("catch", text) or _has("plan", text))
+    return Feedback("thanks") if is_final and _has("thanks", text) else None
+
+
+def _own_setup(text: str, *, failed: bool) -> AskersSetup:
+    """From "I'm on Windows", "still fails on macOS", "what about Fedora?" or a bare "Ubuntu 22.04"."""
+    words = _words(text)
+    is_short = len(words.split()) <= 4 + len(re.findall(r"\d\.\d", text))
+    is_bare = is_short and ":" not in text and not (_has("thanks", words) or _has("plan", words))
+    if own := pattern("own setup").search(text):
+        return AskersSetup.said_in(re.split(r"[.!?](?:\s|$)|\n", text[own.start() :])[0][:80])
+    return AskersSetup.said_in(text) if is_bare or (failed and _has("elsewhere", words)) else AskersSetup()

@@ -1,0 +1,1 @@
+"""What an operator does to a home: importing, backing up, forgetting and checking."""

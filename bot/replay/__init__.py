@@ -1,0 +1,1 @@
+"""What the bot would have said to the archive's own questions."""

@@ -1,0 +1,159 @@
+"""From the candidate fixes to the probability that each one solves the question."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from index.extract.question import Question
+from index.ranking.agreement import SAME_FIX, Likeness, likeness_of
+from index.ranking.candidates import BuiltinCandidate, FixCandidate, QuotedCandidate
+from index.ranking.features import builtin_features, passage_features, with_thread_scores
+from index.retrieval.features.table import Column, Features
+from index.retrieval.thread_scoring import ThreadScores, capped
+from index.storage.rarity import Rarity
+from index.weights import FixModel
+from knowledge.fixes.conversation.weighing import sigmoid
+
+LEAST_LOG_ODDS = -3.2  # no company lifts a text that is this unlikely by itself
+_EXACT, _LIKELY_POST = 0.99, 0.6
+_CLEARLY_ABOUT_IT = 0.6
+_UNRELATED, _RELATED = 0.04, 0.12
+_FOR_SOMETHING_ELSE = 0.2  # for a newer error of its thread, or from a source that is set aside
+_BELOW_THE_MARK, _CLEAR_ENOUGH = 0.9, 0.75
+_BUILTIN = -1  # stands for the thread of a built-in text
+
+
+class FixTable(NamedTuple):
+    """The quoted candidates come first, then the built-in ones."""
+
+    candidates: list[FixCandidate]
+    rows: list[int]  # of each quoted candidate's thread
+    quoted: Features
+    builtin: Features
+    likeness: Likeness
+
+    @property
+    def sources(self) -> NDArray[np.intp]:
+        return np.array([*self.rows, *[_BUILTIN] * (len(self.candidates) - len(self.rows))], np.intp)
+
+
+def fix_table(
+    question: Question,
+    quoted: list[QuotedCandidate],
+    builtin: list[BuiltinCandidate],
+    threads: Features,
+    rarity: Rarity,
+) -> FixTable:
+    candidates: list[FixCandidate] = [*quoted, *builtin]
+    asked_terms = {term for cause in question.causes[:1] for term in cause.terms}
+    return FixTable(
+        candidates,
+        [candidate.row for candidate in quoted],
+        passage_features(question, quoted, threads, rarity) if quoted else {},
+        builtin_features(question, builtin) if builtin else {},
+        likeness_of(candidates, asked_terms, rarity) if candidates else np.zeros((0, 0)),
+    )
+
+
+def alone(model: FixModel, table: FixTable, same: Column) -> Column:
+    """In log-odds."""
+    quoted, builtin = np.zeros(0), np.zeros(0)
+    if table.quoted:
+        quoted = model.passage.log_odds(with_thread_scores(table.quoted, same, table.rows))
+    if table.builtin:
+        records = [model.track_records.get(candidate.id, 0.0) for candidate in table.candidates[len(table.rows) :]]
+        builtin = model.builtin.log_odds(table.builtin) + records
+    return np.concatenate([quoted, builtin])
+
+
+def company_features(table: FixTable, log_odds: Column, same: Column) -> Features:
+    """Other sources that say the same speak for a fix, and likely ones that say something else against it."""
+    chances, sources, likeness = sigmoid(log_odds), table.sources, table.likeness
+    # The candidates of one source stand side by side.
+    starts = np.flatnonzero(np.diff(sources, prepend=_BUILTIN - 1))
+    is_other, of_threads = sources[:, None] != sources[starts], sources[starts] != _BUILTIN
+    is_builtin = sources == _BUILTIN
+    is_quoted = ~is_builtin
+
+    def by_source(values: Likeness) -> Likeness:
+        return np.maximum.reduceat(values, starts, axis=1)
+
+    def own(name: str) -> Column:
+        return np.concatenate([table.quoted.get(name, []), np.zeros(is_builtin.sum())])
+
+    same_problem = np.append(same, 0.0)[sources]
+    # A thread about something else confirms nothing, however usual its advice is.
+    backing = chances * np.where(is_builtin, 1.0, ((same_problem - _UNRELATED) / _RELATED).clip(0, 1))
+    agreeing = by_source(likeness**1.5 * backing) * is_other
+    differing = by_source((1 - likeness) ** 2 * chances)
+    said_for_it = np.sqrt((by_source(likeness**2 * same_problem) * is_other).sum(axis=1))
+    rivals, rival_threads = (differing * is_other).sum(axis=1), (differing * is_other) @ of_threads
+    is_exact = (own("likeness") > _EXACT) * (1 - own("late_error"))
+    return {
+        "alone": log_odds * is_quoted,
+        "same": same_problem,
+        "same_and_chance": same_problem * own("post_chance"),
+        "unrivalled": is_exact * own("post_chance") ** 2 * (1 - 2 * rival_threads).clip(0),
+        "likeness_if_compiler": own("likeness_if_compiler"),
+        "crash": own("crash"),
+        "threads_agree": np.sqrt(agreeing @ of_threads) * is_quoted,
+        "builtin_agrees": np.sqrt(agreeing @ ~of_threads),
+        "said_for_it": said_for_it * is_quoted,
+        "rivals": np.log1p(rivals) * is_quoted,
+        "rival_threads": np.log1p(rival_threads) * is_quoted,
+        "rival_in_thread": (differing * ~is_other).max(axis=1),
+        "builtin": is_builtin * 1.0,
+        "builtin_alone": log_odds * is_builtin,
+        "builtin_confirmed": np.sqrt((by_source((likeness >= SAME_FIX) * backing) * is_other).sum(axis=1)) * is_builtin,
+        "builtin_said_for_it": said_for_it * is_builtin,
+        "builtin_rivals": np.log1p(rivals) * is_builtin,
+    }
+
+
+def score_fixes(model: FixModel, table: FixTable, same: Column) -> Column:
+    if not table.candidates:
+        return np.zeros(0)
+    log_odds = alone(model, table, same)
+    together = model.together.chances(company_features(table, log_odds, same))
+    confidences = np.where(log_odds > LEAST_LOG_ODDS, together, np.minimum(together, sigmoid(log_odds)))
+    # The labels hold almost no plain question that a note is about, so for a clear one the threads' scale speaks.
+    by_words = np.array([one.by_words if isinstance(one, BuiltinCandidate) else 0.0 for one in table.candidates])
+    scores: Column = np.maximum(confidences, by_words * (by_words >= _CLEARLY_ABOUT_IT))
+    return scores
+
+
+def under_the_rules(
+    table: FixTable, confidences: Column, threads: ThreadScores, shows_error: NDArray[np.bool_]
+) -> Column:
+    """What holds whatever the weights say. `shows_error` is by candidate thread."""
+    count, rows = len(table.rows), np.array(table.rows)
+    quoted, builtin = confidences[:count], confidences[count:]
+    is_elsewhere = table.quoted["before_error"] + table.quoted["for_another"] > 0
+    is_exact = table.quoted["likeness"] > _EXACT
+    is_for_other = (table.quoted["names_newer_error"] > 0) | threads.is_set_aside[rows]
+    quoted = quoted * np.where(is_for_other, _FOR_SOMETHING_ELSE, 1)
+    quoted = capped(quoted, ~shows_error[rows] | is_elsewhere)
+    # A person's mark, or word that a change was merged, settles which text is the thread's fix. That is most of the
+    # doubt: for the very same error, only other threads' different fixes still speak against it.
+    features = table.quoted
+    is_marked = features["accepted"] * (features["second_part"] == 0) > 0
+    names_change = features["_pull"] + features["_ref"] > 0
+    is_merged = names_change & (features["has_follow_up"] > 0) & (features["post_chance"] > _LIKELY_POST)
+    rivals = ((1 - table.likeness[:count, :count]) ** 2 * quoted * (rows != rows[:, None])).max(axis=1)
+    is_settled = (is_marked | is_merged) & is_exact & ~is_elsewhere
+    quoted = np.maximum(quoted, is_settled * threads.confidence[rows] * (1 - rivals**2))
+    # A mark leads its thread, so marking another post corrects the bot.
+    leads = is_marked & ~is_elsewhere
+    may_lead = leads | ~np.isin(rows, rows[leads])
+    for place in np.flatnonzero(leads):
+        own, mark = rows == rows[place], quoted[place]
+        quoted[own] = np.minimum(quoted[own], _BELOW_THE_MARK * mark)
+        quoted[place] = mark
+    # One instruction has one chance, whoever words it, and the community's own wording leads.
+    for column, confidence in enumerate(builtin, count):
+        is_same = may_lead & (table.likeness[:count, column] >= SAME_FIX) & (quoted >= _CLEAR_ENOUGH * confidence)
+        if is_same.any():
+            best = np.argmax(quoted * is_same)
+            quoted[best] = max(quoted[best], confidence)
+    return np.concatenate([quoted, builtin])

@@ -1,0 +1,1 @@
+"""The first stage: the threads, pages and notes that may bear on a question."""

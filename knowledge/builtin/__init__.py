@@ -1,7 +1,0 @@
-"""The notes that seenit comes with: common failures, each with its fix."""
-
-from knowledge.builtin.cues import builtin_digest
-from knowledge.builtin.matching import advise
-from knowledge.builtin.threads import builtin_threads
-
-__all__ = ["advise", "builtin_digest", "builtin_threads"]

@@ -1,0 +1,1 @@
+"""Which post of a conversation holds the fix."""

@@ -1,0 +1,1 @@
+"""Which words of a post are the fix."""

@@ -1,0 +1,139 @@
+"""Every passage of a thread that may be a fix, from any of its posts."""
+
+import re
+from collections.abc import Iterator
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from knowledge.fixes.conversation.reading import Conversation
+from knowledge.fixes.conversation.wording import Wording, read_wording
+from knowledge.fixes.model import FollowUp, Passage
+from knowledge.fixes.quoting.news import answer_edited_in, news_of_release
+from knowledge.fixes.quoting.pointers import link_numbers, pointer_in, thread_linked_in
+from knowledge.fixes.quoting.quotes import COMMAND, Excerpt, quotes_in
+from knowledge.threads import Post, Thread
+
+WRITTEN_KINDS = ("note", "builtin", "page")  # their fix was written as one
+_MOST_POSTS, _FOLLOW_UPS_READ = 14, 30
+_LIKELY_POST, _LEAST_WORTH = 0.25, 1.0
+_ONE_BREATH = timedelta(minutes=10)
+_LONGEST_WRITTEN = 1200
+_SUBSTANCE = frozenset({"advises", "commands", "remedy", "found", "shipped", "harmless", "explains", "should_cure"})
+_MARKS = frozenset({"_pull", "_commit", "_ref", "_thread", "_link", "_block", "_code", "_version", "?"})
+# A report often ends with what its writer did about the problem.
+_OWN_REMEDY = re.compile(
+    r"work-?around|work around|(?:fix|solv|resolv)e[sd] (?:it|this|that|the|by)\b|to (?:fix|solve|resolve) (?:it|this)"
+    r"|(?:fix|solution) (?:is|was|would)|works (?:fine )?(?:if|after)"
+)
+_CHANGE_NAMED = re.compile(r"/(?:pull|issues|commit|merge_requests)/\w+")
+
+
+def passages_of(conversation: Conversation, chances: list[float]) -> list[Passage]:
+    """`chances` has, for each post of the conversation, the probability that it holds a fix."""
+    thread, posts = conversation.thread, conversation.posts
+    marked = next((place for place, post in enumerate(posts) if post.accepted), None)
+    promise = {place: _promise(conversation.wordings[place], chances[place]) for place in range(1, len(posts))}
+    open_to = sorted(filter(promise.get, promise), key=lambda place: -promise[place])[
+        : min(4 + len(posts) // 3, _MOST_POSTS)
+    ]
+    passages = []
+    joined: set[int] = set()
+    for place in sorted({0, *open_to, *([] if marked is None else [marked])}):
+        post = posts[place]
+        if place in joined:
+            continue
+        sequel = posts[place + 1] if 0 < place < len(posts) - 1 and _goes_on(post, posts[place + 1]) else None
+        chance = chances[place]
+        if sequel:
+            joined.add(place + 1)
+            chance = max(chance, chances[place + 1])
+            post = replace(post, body=f"{post.body}\n\n{sequel.body}", accepted=post.accepted or sequel.accepted)
+        for part, quote in enumerate(_quotes(post, is_question=place == 0)):
+            if post.accepted or quote.worth >= _LEAST_WORTH or (chance >= _LIKELY_POST and quote.worth > 0):
+                passage = _passage(thread, post, quote, chance, by_asker=conversation.by_asker[place])
+                passages.append(replace(passage, part=part, joined_post=sequel.number if sequel else None))
+    return passages
+
+
+def written_passages(thread: Thread) -> list[Passage]:
+    """A note is shown whole, and so is a section of a page that a reply has room for."""
+    post = next((post for post in thread.posts if post.accepted), None)
+    if post is None:
+        return []
+    quote = Excerpt(post.body.strip(), 6.0, False)
+    if thread.kind == "page" and len(quote.text) > _LONGEST_WRITTEN:
+        quote = next(iter(quotes_in(post.body, _LONGEST_WRITTEN - 300)), quote)
+    return [_passage(thread, post, quote, 1.0, by_asker=False)]
+
+
+def change_passages(thread: Thread) -> list[Passage]:
+    """A merged pull request that quotes an error is a fix for it. Its title says what it does."""
+    quote = Excerpt(thread.title, 6.0, False)
+    passage = _passage(thread, thread.posts[0], quote, 1.0, by_asker=False)
+    return [replace(passage, traits=("_pull", "shipped", "cured"), points_to=None)]
+
+
+def _promise(wording: Wording, chance: float) -> float:
+    """Posts compete for `chance`, so the fix for a long thread's second problem shows only in its wording."""
+    is_hint = {"?", "you"} <= wording.counts.keys() and "asks_details" not in wording.cues
+    substance = is_hint + wording.names_change + len(_SUBSTANCE & wording.cues.keys()) - (wording.outcome < 0)
+    return chance + 0.03 * substance if substance > 0 or chance >= 0.03 else 0.0
+
+
+def _goes_on(post: Post, following: Post) -> bool:
+    """One fix in two messages, as chats have it: the words, and then the command."""
+    if not post.author or post.author != following.author or len(post.body) + len(following.body) > 900:
+        return False
+    last = post.body.rstrip()[-1:]
+    if last == "?" or (following.accepted and last != ":"):  # a marked post keeps its own link and credit
+        return False
+    if last == ":" or following.body.lstrip().startswith("`") or COMMAND.match(following.body):
+        return True
+    return bool(post.created_at and following.created_at and following.created_at - post.created_at <= _ONE_BREATH)
+
+
+def _quotes(post: Post, *, is_question: bool) -> Iterator[Excerpt]:
+    if not is_question or post.accepted:
+        yield from quotes_in((is_question and answer_edited_in(post.body)) or post.body)
+    elif edit := answer_edited_in(post.body):
+        yield from (quote._replace(shortened=True) for quote in quotes_in(edit)[:1])
+    elif found := _OWN_REMEDY.search(tail := post.body[-3000:]):
+        start = tail.rfind("\n\n", 0, found.start()) + 1
+        if not post.body.count("```", 0, len(post.body) - len(tail) + start) % 2:
+            quotes = (quote for quote in quotes_in(tail[start:]) if _OWN_REMEDY.search(quote.text))
+            yield from [quote._replace(shortened=True) for quote in quotes if quote.worth >= 2.5][:1]
+
+
+def _passage(thread: Thread, post: Post, quote: Excerpt, chance: float, *, by_asker: bool) -> Passage:
+    wording, is_written = read_wording(quote.text), thread.kind in WRITTEN_KINDS
+    text = quote.text if is_written else link_numbers(quote.text, thread)
+    also = {"by_asker": by_asker, "staff": post.staff, "command": COMMAND.search(text), "liked": post.score > 0}
+    is_pointer = not is_written and post.number != thread.posts[0].number and pointer_in(post.body, thread)
+    return Passage(
+        post_number=post.number,
+        text=text,
+        chance=chance,
+        worth=quote.worth,
+        traits=(*wording.cues, *sorted(_MARKS & wording.counts.keys()), *(name for name in also if also[name])),
+        accepted=post.accepted,
+        shortened=quote.shortened,
+        url=post.url or thread.url,
+        author=post.author,
+        created_at=post.created_at,
+        licence=post.licence,
+        follow_up=follow_up(thread, post) if post.accepted or chance >= _LIKELY_POST else None,
+        points_to=is_pointer or (thread_linked_in(text, thread) if post.accepted and not is_written else None),
+    )
+
+
+def follow_up(thread: Thread, fix: Post) -> FollowUp | None:
+    """Word that this fix is merged or released. News of some other change is not about it."""
+    named = set(_CHANGE_NAMED.findall(link_numbers(fix.body[:2000], thread)))
+    for post in [post for post in thread.posts if post.number > fix.number][:_FOLLOW_UPS_READ]:
+        if (news := news_of_release(post.body)) and news not in fix.body:
+            news = link_numbers(news, thread)
+            theirs = set(_CHANGE_NAMED.findall(news))
+            if not (named and theirs) or named & theirs:
+                return FollowUp(post_number=post.number, text=news, url=post.url, author=post.author)
+    return None

@@ -1,0 +1,5 @@
+"""What to install or link for something that a build cannot find."""
+
+from knowledge.notes.packages.advising import advise
+
+__all__ = ["advise"]

@@ -1,0 +1,1 @@
+"""What a paste tells besides its errors: the asker's system, versions and attempts."""

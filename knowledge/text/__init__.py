@@ -1,0 +1,1 @@
+"""Reading and cleaning text: encodings, dates, addresses, secrets and search terms."""

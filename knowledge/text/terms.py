@@ -1,0 +1,69 @@
+"""Text to search terms, for prose and code alike."""
+
+import hashlib
+import re
+import threading
+import zlib
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Literal
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+# A word that ends in a slash is a folder, which says more about the machine than about the problem.
+_WORD = re.compile(r"\w+[/\\]?")
+_PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
+_HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,}")
+_LONGEST_WORD = 60
+_FILLER = frozenset(
+    "a about also am an and any are as at be been but by can could did do does for from had has have he hello here hi "
+    "how i if in into is it its just ll m me my of on or our please re s she so some t than thank thanks that the "
+    "their them then there these they this those to too us ve very was we were what when where which while who why "
+    "will with would you your".split()
+)
+State = Literal["any", "solved", "marked"]
+_stemming = threading.Lock()
+
+
+@cache
+def _stemmer() -> Stemmer.Stemmer:
+    return Stemmer.Stemmer("english", 0)
+
+
+@lru_cache(1 << 15)
+def _term(word: str) -> str:
+    term = word.lower().strip("_")
+    if len(term) < 2 or term in _FILLER or term[-1] in "/\\" or term[0].isdigit() or _HASH.fullmatch(term):
+        return ""
+    if len(term) > _LONGEST_WORD or not term.isalpha():
+        return term[:_LONGEST_WORD]
+    with _stemming:
+        return str(_stemmer().stemWord(term))
+
+
+def terms_of(text: str) -> list[str]:
+    """In order. Identifiers stay whole; folders, numbers and filler words are left out."""
+    return list(filter(None, map(_term, _WORD.findall(text))))
+
+
+def terms_with_folders(text: str) -> list[str]:
+    """For signatures and names, where the reader has kept only the folders that matter."""
+    return terms_of(text.replace("/", " ").replace("\\", " "))
+
+
+def parts_of(text: str) -> list[str]:
+    """The words inside identifiers, so that "frame buffer" finds `FrameBuffer` and `frame_buffer`."""
+    compounds = (word for word in dict.fromkeys(_WORD.findall(text)) if "_" in word or not word[1:].islower())
+    splits = (_PART.findall(word[:_LONGEST_WORD]) for word in compounds if word[-1] not in "/\\")
+    return [term for parts in splits if len(parts) > 1 for term in map(_term, parts) if term]
+
+
+def term_ids(terms: Sequence[str]) -> NDArray[np.uint32]:
+    return np.fromiter(map(zlib.crc32, map(str.encode, terms)), np.uint32, len(terms))
+
+
+def signature_term(signature: str, state: State = "any") -> str:
+    """`state` narrows it to the threads that have a fix, or one that a person marked."""
+    return hashlib.blake2b(signature.encode(), digest_size=8).hexdigest() + ("" if state == "any" else state)
