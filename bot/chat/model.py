@@ -123,7 +123,7 @@ class ChatConversation(Struct, frozen=True, kw_only=True):
     tags: tuple[str, ...] = ()
     tagged_solved: bool = False
 
-    def stored_as(self, key: str) -> "Conversation | None":
+    def stored_as(self, key: str) -> "ChatConversation | None":
         """An exchange of replies may have been learned from a later message on, and then keeps that beginning."""
         if address_key(self.url) == key:
             return self

@@ -22,7 +22,7 @@ _NOT_ADDED = (
 )
 
 
-def readable(api: SlackApi, files: Iterable[payloads.File], *, has_scope: bool) -> tuple[File, ...]:
+def readable(api: SlackApi, files: Iterable[payloads.SlackFile], *, has_scope: bool) -> tuple[File, ...]:
     """Leaves out deleted files, and links to files that another service holds."""
     refusal = _NOT_ADDED if has_scope else f"the app needs the scope files:read. {REINSTALL}"
     return tuple(
@@ -37,7 +37,7 @@ def readable(api: SlackApi, files: Iterable[payloads.File], *, has_scope: bool) 
     )
 
 
-async def _read(api: SlackApi, file: payloads.File, refusal: str, most_bytes: int) -> bytes:
+async def _read(api: SlackApi, file: payloads.SlackFile, refusal: str, most_bytes: int) -> bytes:
     try:
         if file.address is None:
             file = await api.file(file.id)
@@ -61,7 +61,7 @@ async def _read(api: SlackApi, file: payloads.File, refusal: str, most_bytes: in
         raise PlatformError(f"Could not download file {file.id} ({cause}). Check the network.") from problem
 
 
-async def _body(got: aiohttp.ClientResponse, file: payloads.File, refusal: str, most_bytes: int) -> bytes:
+async def _body(got: aiohttp.ClientResponse, file: payloads.SlackFile, refusal: str, most_bytes: int) -> bytes:
     # With no right to the file, Slack sends its sign-in page, often with status 200.
     if got.status in (302, 401, 403) or (got.ok and got.content_type == "text/html" != file.mimetype):
         log.warning("Slack refused file %s. %s", file.id, refusal)

@@ -45,7 +45,7 @@ class Workspace:
         """Only a channel that the bot has joined is known by its name. One that moved is known by both ids."""
         self._rules.name_channels("slack", await channel_ids(self.api, by_name=self._rules.names_channels("slack")))
 
-    def files(self, files: Iterable[payloads.File]) -> tuple[File, ...]:
+    def files(self, files: Iterable[payloads.SlackFile]) -> tuple[File, ...]:
         return readable(self.api, files, has_scope="files:read" in self.identity.scopes)
 
     def mentions_bot(self, said: payloads.SlackMessage) -> bool:

@@ -9,15 +9,15 @@ from knowledge.markup.drafts import fenced
 _LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,15}")
 
 
-class Stretch(NamedTuple):
+class Segment(NamedTuple):
     text: str
     language: str | None  # None for prose
 
 
-def split_fences(text: str) -> Iterator[Stretch]:
+def split_fences(text: str) -> Iterator[Segment]:
     """Code may start on the opening fence's line and end on the closing one's. An open fence runs to the end."""
     if "```" not in text and "~~~" not in text:
-        yield Stretch(text, None)
+        yield Segment(text, None)
         return
     lines: list[str] = []
     fence = language = indent = ""
@@ -27,20 +27,20 @@ def split_fences(text: str) -> Iterator[Stretch]:
             content = line.rstrip()
             if content.endswith(fence) and (fence[0] == "`" or not content.strip(" ~")):
                 last = content.rstrip(fence[0])
-                yield Stretch("\n".join([*lines, last] if last.strip() else lines), language)
+                yield Segment("\n".join([*lines, last] if last.strip() else lines), language)
                 lines, fence = [], ""
             else:
                 lines.append(line.removeprefix(indent))
         elif (opening := _opening(line, balanced)) is not None:
             before, indent, fence, rest = opening
             if lines or before:
-                yield Stretch("\n".join([*lines, before] if before else lines), None)
+                yield Segment("\n".join([*lines, before] if before else lines), None)
             language = rest if _LANGUAGE.fullmatch(rest) else ""
             lines = [rest] if rest and not language else []
         else:
             lines.append(line)
     if lines:
-        yield Stretch("\n".join(lines), language if fence else None)
+        yield Segment("\n".join(lines), language if fence else None)
 
 
 def _opening(line: str, balanced: bool) -> tuple[str, str, str, str] | None:

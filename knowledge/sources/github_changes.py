@@ -27,7 +27,7 @@ _REST_NAMES = {"author": "user", "mergedAt": "merged_at", "tagName": "tag_name",
 _REST_NAMES |= {"isDraft": "draft", "isPrerelease": "prerelease", "targetCommitish": "target_commitish"}
 
 
-class _Author(Struct):
+class _Contributor(Struct):
     login: str | None = None
     type: str = ""
     is_bot: bool = False
@@ -50,7 +50,7 @@ class _Pull(Struct, rename={"base_name": "baseRefName"}):
     state: str = "open"
     merged_at: str | None = None
     pull_request: _Merge | None = None  # where the list of issues gives it
-    user: _Author | None = None
+    user: _Contributor | None = None
     base: _Base | None = None
     base_name: str | None = None
 
@@ -93,7 +93,7 @@ def read_pull_request(record: Record, base_url: str | None = None) -> tuple[Pull
     if not (link := next(filter(None, (_PULL_URL.fullmatch(url or "") for url in links)), None)):
         raise _without_link("pull request")
     merged_at = parse_date(given.merged_at or (given.pull_request and given.pull_request.merged_at))
-    state, user = given.state.lower(), given.user or _Author()
+    state, user = given.state.lower(), given.user or _Contributor()
     pull = PullRequest(
         url=link[0],
         number=int(link[1]),

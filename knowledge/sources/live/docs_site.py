@@ -8,7 +8,7 @@ from yarl import URL
 from knowledge.sources.limits import MAX_TEXT_SIZE
 from knowledge.sources.live.client import Client
 from knowledge.sources.live.model import ListedPage, MissingError, PageList, PageText
-from knowledge.sources.live.sitemaps import DocsSite
+from knowledge.sources.live.sitemaps import MappedSite
 from knowledge.sources.pages.names import format_of, is_no_help
 from knowledge.text.addresses import address_key
 
@@ -37,7 +37,7 @@ class DocsSite:
 
     async def listing(self) -> PageList:
         address = URL(self.url)
-        self._site = await DocsSite.visit(address, self._client)
+        self._site = await MappedSite.visit(address, self._client)
         self._client.slow_down(address.origin(), self._site.crawl_delay)
         if is_sitemap(address):
             sitemap = await self._site.sitemap([address], address.parent)

@@ -25,13 +25,13 @@ class Sitemap:
     is_whole: bool = True
 
 
-class DocsSite:
+class MappedSite:
     def __init__(self, origin: URL, client: Client, robots: str) -> None:
         self._origin, self._client, self._robots = origin, client, Protego.parse(robots)
         self.crawl_delay = self._robots.crawl_delay(_AGENT) or 0
 
     @classmethod
-    async def visit(cls, url: URL, client: Client) -> "DocsSite":
+    async def visit(cls, url: URL, client: Client) -> "MappedSite":
         """No robots.txt allows everything. One that fails to load allows nothing, so that raises."""
         site = cls(url.origin(), client, "")
         with suppress(RefusedError):
