@@ -20,7 +20,7 @@ class Home:
     def create(self) -> None:
         """Only its owner may look into a new home, since the store can hold private channels' threads."""
         self.path.mkdir(0o700, parents=True, exist_ok=True)
-        sweep(self.path, is_home=True)
+        sweep(self.path)
 
     @property
     def settings_file(self) -> Path:

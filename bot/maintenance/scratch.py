@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _PREFIX = ".seenit-backup-"
-_FORMER_NAME = "restoring"  # in the first release
 
 
 @contextmanager
@@ -20,11 +19,9 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
         yield folder
 
 
-def sweep(parent: Path, *, is_home: bool = False) -> None:
+def sweep(parent: Path) -> None:
     """Removes what killed commands left."""
     folders = {parent / left.name.removesuffix(".lock") for left in parent.glob(f"{_PREFIX}*")}
-    if is_home and (parent / _FORMER_NAME / "store.sqlite").exists():
-        folders.add(parent / _FORMER_NAME)
     for folder in folders:
         with suppress(OSError), _removed_afterwards(folder, wait=0):  # filelock's Timeout is an OSError too
             pass

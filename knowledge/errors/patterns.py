@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import cast
 
+from knowledge.text.ends import both_ends
+
 _SAMPLE = 1 << 14
 
 
@@ -29,4 +31,4 @@ def lazy(pattern: str) -> re.Pattern[str]:
 
 def sample_of(text: str) -> str:
     """Both ends of a long text, which show well enough how it was saved."""
-    return text if len(text) <= 2 * _SAMPLE else f"{text[:_SAMPLE]}\n{text[-_SAMPLE:]}"
+    return both_ends(text, _SAMPLE)

@@ -17,7 +17,8 @@ _FEWEST_WORDS = 3
 def reader_checksum() -> int:
     """Changes whenever a signature might."""
     folder = Path(__file__).parent
-    files = [*sorted(folder.rglob("*.py")), folder / "translations.json", folder.parent / "text/secrets.py"]
+    files = [*sorted(folder.rglob("*.py")), folder / "translations.json"]
+    files += [folder.parent / "text/secrets.py", folder.parent / "text/ends.py"]
     return zlib.crc32(b"".join(map(Path.read_bytes, files)))
 
 

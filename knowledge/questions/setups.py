@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 
 from knowledge.errors.patterns import compiled
+from knowledge.text.ends import both_ends
 
 System = Literal["linux", "macos", "windows", "bsd"]
 Manager = Literal[
@@ -122,9 +123,7 @@ _ADVICE_CLUES: tuple[tuple[Setup, str], ...] = (
 
 def read_setup(text: str) -> Setup:
     """The machine that a log was printed on, or that its writer says they use. Unknown where the signs are even."""
-    if len(text) > 2 * _CHARS_READ_AT_EACH_END:
-        text = f"{text[:_CHARS_READ_AT_EACH_END]}\n{text[-_CHARS_READ_AT_EACH_END:]}"
-    text = text.lower()
+    text = both_ends(text, _CHARS_READ_AT_EACH_END).lower()
     votes = [
         (setup, max(_weigh(weight, text, start) for start in starts))
         for literal, pattern, setup, weight in _log_clues()

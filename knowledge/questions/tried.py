@@ -2,6 +2,7 @@
 
 from knowledge.errors.patterns import compiled
 from knowledge.fixes.actions import actions_in
+from knowledge.text.ends import both_ends
 
 _READ_AT_EACH_END = 3000
 _TRIED = (
@@ -17,8 +18,7 @@ _IN_VAIN_CUES = ("t help", "t fix", "t solve", "t change")
 
 def tried_in(text: str) -> frozenset[str]:
     """As the tokens of `actions_in`."""
-    if len(text) > 2 * _READ_AT_EACH_END:
-        text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
+    text = both_ends(text, _READ_AT_EACH_END)
     return frozenset(action for part in text.split("\n\n") for said in _attempts(part) for action in actions_in(said))
 
 

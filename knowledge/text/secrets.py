@@ -52,7 +52,7 @@ _NOT_A_PERSON = (
     r"|.*@(?:lists?\..*"
     r"|googlegroups\.com"
     r"|(?:openssh|libssh)\.\w+|v?\d+[.x].*|.*\.(?:png|jpe?g|gif|svg|js|json|ts|py|cpp|cc|hpp|cxx|obj|txt|log|lib|dll|so"
-    r"|service|socket|local|localdomain|lan|internal|tgz|gz|zip|patch|lean))"
+    r"|service|socket|local|localdomain|lan|internal|tgz|gz|zip|patch))"
 )
 _LOGS_IN = r"\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id|install|add|npx|uvx)\b[^,.;]*$|\bssh -\S+ \S+ $|://\S*$"
 _HOME = (

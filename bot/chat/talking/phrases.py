@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from bot.chat.questions.systems import AskersSetup
 from bot.chat.talking.phrase_patterns import pattern
 from knowledge.errors import FoundError
+from knowledge.text.ends import both_ends
 
 Outcome = Literal["worked", "failed", "setup", "thanks"]
 
@@ -45,8 +46,7 @@ def _words(text: str) -> str:
 
 def prose_of(text: str, errors: Sequence[FoundError] = ()) -> str:
     """Without code blocks, quotations and the lines of these errors. The words round an error on its line stay."""
-    text = text if len(text) <= 2 * _LONGEST_PROSE else f"{text[:_LONGEST_PROSE]}\n{text[-_LONGEST_PROSE:]}"
-    text = _CODE.sub("\n", text)
+    text = _CODE.sub("\n", both_ends(text, _LONGEST_PROSE))
     for row in (row.strip() for error in errors for row in error.message.split("\n")):
         if len(row) > 20 and row != text.strip():
             text = text.replace(row, "\n")

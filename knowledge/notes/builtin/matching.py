@@ -14,6 +14,7 @@ from knowledge.notes.builtin.patterns import compiled, flatten
 from knowledge.notes.builtin.scope import scope_of
 from knowledge.notes.builtin.wording import worded
 from knowledge.questions.setups import Setup, setups_for, suits
+from knowledge.text.ends import both_ends
 from knowledge.text.secrets import mask_secrets
 
 _MOST_NOTES = 3
@@ -38,8 +39,7 @@ class _Fit(NamedTuple):
 
 def advise(errors: Sequence[FoundError], text: str, setup: Setup) -> list[Advice]:
     """The notes that fit, best first: at most one for each error, and one for the rest of the paste."""
-    if len(text) > 2 * _CHARS_READ_AT_EACH_END:
-        text = f"{text[:_CHARS_READ_AT_EACH_END]}\n{text[-_CHARS_READ_AT_EACH_END:]}"
+    text = both_ends(text, _CHARS_READ_AT_EACH_END)
     paste = flatten(text)
     chosen: list[tuple[int, _Fit]] = []
     for place, error in enumerate(errors[:_ERRORS_READ]):

@@ -6,6 +6,7 @@ from functools import cached_property
 from knowledge.advice import Reach
 from knowledge.errors import prose_of
 from knowledge.questions.setups import Setup
+from knowledge.text.ends import both_ends
 
 _CHARS_READ_AT_EACH_END = 10_000
 _WORDS_OF_A_PLAIN_QUESTION = 30
@@ -30,9 +31,7 @@ class BuildContext:
     """A question's text, lower-cased and bounded, and the machine that it came from."""
 
     def __init__(self, text: str, setup: Setup) -> None:
-        if len(text) > 2 * _CHARS_READ_AT_EACH_END:
-            text = f"{text[:_CHARS_READ_AT_EACH_END]}\n{text[-_CHARS_READ_AT_EACH_END:]}"
-        self.text = text.lower()
+        self.text = both_ends(text, _CHARS_READ_AT_EACH_END).lower()
         self.setup = setup
         self._as_written = text
 
