@@ -12,7 +12,7 @@ from knowledge.problems import SeenitError
 from knowledge.sources.discourse import topic_to_thread
 from knowledge.sources.live.client import Client
 from knowledge.sources.live.model import BadReplyError, Batch, Listed, MissingError, Order, RefusedError, left_out
-from knowledge.sources.live.sitemaps import DocsSite
+from knowledge.sources.live.sitemaps import MappedSite
 from knowledge.sources.model import Skipped
 from knowledge.sources.records import Record, digest
 from knowledge.text.addresses import address_key
@@ -173,7 +173,7 @@ class Forum:
         """Topics with a tag that is muted by default show in no list, but in the sitemap."""
         if self._category_id is None:
             with suppress(BadReplyError):
-                site = await DocsSite.visit(self._base, self._client)
+                site = await MappedSite.visit(self._base, self._client)
                 sitemap = await site.sitemap([self._base / "sitemap.xml"], self._base / "t")
                 return [address_key(str(url)) for url in sitemap.changed]
         return []
