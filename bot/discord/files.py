@@ -8,7 +8,7 @@ from yarl import URL
 
 from bot.chat.model import File, PlatformError
 from bot.discord.remedies import explained
-from knowledge.downloads import read_capped
+from knowledge.downloads import download
 
 _MEDIA_HOST = "https://media.discordapp.net"
 _TIMEOUT = aiohttp.ClientTimeout(total=20)
@@ -34,13 +34,10 @@ async def _download(url: str, limit: int) -> bytes:
     if not _is_discords(url):
         raise PlatformError("The file is not on Discord's own hosts, so it was not fetched.")
     with explained("fetch a file"):
-        async with (
-            aiohttp.ClientSession(timeout=_TIMEOUT) as session,
-            session.get(URL(url, encoded=True), allow_redirects=False) as response,
-        ):
-            if response.status != 200:
-                raise PlatformError(f"Discord's file host answered {response.status}. Send the file again.")
-            data = await read_capped(response.content, limit)
+        async with aiohttp.ClientSession(timeout=_TIMEOUT) as session:
+            response, data = await download(session, URL(url, encoded=True), limit)
+    if response.status != 200:
+        raise PlatformError(f"Discord's file host answered {response.status}. Send the file again.")
     if data is None:
         raise PlatformError("The file is larger than max_file_mb allows.")
     return data

@@ -1,8 +1,7 @@
 """Fetches what a link stands for. The token goes to GitHub's API alone, and no redirect is followed by itself."""
 
 import logging
-from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from collections.abc import Collection
 from typing import TypeVar
 
 import aiohttp
@@ -12,9 +11,8 @@ from yarl import URL
 
 from bot.inputs.links import ActionsRun, GistLink, PasteLink
 from bot.inputs.model import OversizeError, UnreadError
-from knowledge.downloads import read_capped
+from knowledge.downloads import download, onward, proxy_for
 from knowledge.sources.live.access import Access
-from knowledge.sources.live.client import may_follow, proxy_for
 
 log = logging.getLogger(__name__)
 
@@ -79,10 +77,10 @@ class _Fetcher:
         self._token = access.headers_for(self._api)
 
     async def plain_text(self, url: URL) -> bytes:
-        async with self._get(url) as response:
-            if response.content_type == "text/html":
-                raise UnreadError(f"the site sent a page, not the plain text. {_INSTEAD}")
-            return await _body(response, self._room)
+        response, body = await self._get(url, self._room)
+        if response.content_type == "text/html":
+            raise UnreadError(f"the site sent a page, not the plain text. {_INSTEAD}")
+        return body
 
     async def gist(self, gist: GistLink) -> bytes:
         files = (await self._json(self._api / "gists" / gist.id, _Gist)).files.values()
@@ -101,10 +99,10 @@ class _Fetcher:
         if (await self._json(repository, _Repository)).private:
             raise UnreadError(f"its repository is private. {_INSTEAD}")
         job = run.job if run.job is not None else await self._first_failed_job(repository, run)
-        async with self._get(repository / "actions/jobs" / str(job) / "logs", to_api=True, status=302) as response:
-            storage = self._named_by_github(response.headers.get("Location", ""))
-        async with self._get(storage) as response:
-            return await _end_of(response, self._room)
+        response, _ = await self._get(repository / "actions/jobs" / str(job) / "logs", to_api=True, status=302)
+        storage = self._named_by_github(response.headers.get("Location", ""))
+        _, end = await self._get(storage, _LONGEST_JOB_LOG * self._room, keep=self._room + 1)
+        return end[end.find(b"\n") + 1 or 1 :] if len(end) > self._room else end
 
     async def _first_failed_job(self, repository: URL, run: ActionsRun) -> int:
         url = repository / "actions/runs" / str(run.run)
@@ -120,33 +118,29 @@ class _Fetcher:
         return min(failed, key=lambda job: job.completed_at or "").id
 
     def _named_by_github(self, address: str) -> URL:
-        """An address in the API's own reply. It is signed, so its spelling must stay as it is."""
-        try:
-            url = URL(address, encoded=True)
-            if may_follow(self._api, url):
-                return url.with_user(None)
-        except (ValueError, IndexError):
-            pass
+        if url := onward(self._api, address, signed=True):
+            return url
         raise UnreadError(f"GitHub pointed to an address that is not safe to follow. {_INSTEAD}")
 
     async def _json(self, url: URL, shape: type[Shape]) -> Shape:
-        async with self._get(url, to_api=True) as response:
-            try:
-                return msgspec.json.decode(await _body(response, _MOST_JSON_BYTES), type=shape)
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as problem:
-                raise UnreadError(f"GitHub's reply made no sense to me. {_INSTEAD}") from problem
+        _, body = await self._get(url, to_api=True)
+        try:
+            return msgspec.json.decode(body, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as problem:
+            raise UnreadError(f"GitHub's reply made no sense to me. {_INSTEAD}") from problem
 
-    @asynccontextmanager
-    async def _get(self, url: URL, *, to_api: bool = False, status: int = 200) -> AsyncIterator[aiohttp.ClientResponse]:
-        async with self._session.get(
-            url,
-            headers=self._token if to_api else None,
-            allow_redirects=False,
-            proxy=proxy_for(url),
-        ) as response:
-            if response.status != status:
-                raise UnreadError(f"{self._refusal(response.status, to_api=to_api)}. {_INSTEAD}")
-            yield response
+    async def _get(
+        self, url: URL, most_bytes: int = _MOST_JSON_BYTES, *, to_api: bool = False, status: int = 200, keep: int = 0
+    ) -> tuple[aiohttp.ClientResponse, bytes]:
+        headers = self._token if to_api else None
+        response, body = await download(
+            self._session, url, most_bytes, keep=keep, headers=headers, proxy=proxy_for(url)
+        )
+        if response.status != status:
+            raise UnreadError(f"{self._refusal(response.status, to_api=to_api)}. {_INSTEAD}")
+        if body is None:
+            raise OversizeError
+        return response, body
 
     def _refusal(self, status: int, *, to_api: bool) -> str:
         if status in (404, 410):
@@ -155,20 +149,3 @@ class _Fetcher:
             log.warning("GitHub answered %d for a linked log. Set GITHUB_TOKEN to one that may read Actions.", status)
             return "GitHub refused my GITHUB_TOKEN for now" if self._token else "GitHub wants a GITHUB_TOKEN from me"
         return "it leads elsewhere" if 300 <= status < 400 else f"the site answered {status}"
-
-
-async def _body(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
-    if (body := await read_capped(response.content, most_bytes)) is None:
-        raise OversizeError
-    return body
-
-
-async def _end_of(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
-    end, total = bytearray(), 0
-    async for chunk in response.content.iter_any():
-        total += len(chunk)
-        if total > _LONGEST_JOB_LOG * most_bytes:
-            raise OversizeError
-        end += chunk
-        del end[:-most_bytes]
-    return bytes(end[end.find(b"\n") + 1 :] if total > most_bytes else end)

@@ -12,7 +12,7 @@ from bot.inputs.model import UnreadError
 from bot.slack import payloads
 from bot.slack.api import SlackApi
 from bot.slack.remedies import INVITE, REINSTALL, SlackError
-from knowledge.downloads import read_capped
+from knowledge.downloads import download, onward
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +45,11 @@ async def _read(api: SlackApi, file: payloads.SlackFile, refusal: str, most_byte
         if file.is_external or url.origin() != URL(api.endpoints.files):
             raise PlatformError(f"File {file.id} is not on Slack's file host. Upload it to Slack instead.")
         async with aiohttp.ClientSession(timeout=_TIMEOUT) as session:
-            get = partial(session.get, allow_redirects=False, proxy=api.proxy)
-            async with get(url, headers={"Authorization": f"Bearer {api.token}"}) as got:
-                onward = url.join(URL(got.headers.get("Location", ""), encoded=True))
-                if got.status != 302 or onward.origin() != URL(api.endpoints.signed_files):
-                    return await _body(got, file, refusal, most_bytes)
-            async with get(onward) as got:
-                return await _body(got, file, refusal, most_bytes)
+            get = partial(download, session, most_bytes=most_bytes, proxy=api.proxy)
+            got, data = await get(url, headers={"Authorization": f"Bearer {api.token}"})
+            signed = onward(url, got.headers.get("Location", ""), signed=True)
+            if got.status == 302 and signed and signed.origin() == URL(api.endpoints.signed_files):
+                got, data = await get(signed)
     except SlackError as problem:
         if problem.code in ("file_not_found", "not_visible", "access_denied"):
             raise UnreadError(refusal) from problem
@@ -59,15 +57,12 @@ async def _read(api: SlackApi, file: payloads.SlackFile, refusal: str, most_byte
     except (aiohttp.ClientError, TimeoutError, ValueError) as problem:
         cause = type(problem).__name__
         raise PlatformError(f"Could not download file {file.id} ({cause}). Check the network.") from problem
-
-
-async def _body(got: aiohttp.ClientResponse, file: payloads.SlackFile, refusal: str, most_bytes: int) -> bytes:
     # With no right to the file, Slack sends its sign-in page, often with status 200.
     if got.status in (302, 401, 403) or (got.ok and got.content_type == "text/html" != file.mimetype):
         log.warning("Slack refused file %s. %s", file.id, refusal)
         raise UnreadError(refusal)
     if got.status != 200:
         raise PlatformError(f"Slack answered {got.status} for file {file.id}. Upload it again.")
-    if (data := await read_capped(got.content, most_bytes)) is None:
+    if data is None:
         raise PlatformError(f"File {file.id} is larger than `max_file_mb` under [chat] allows.")
     return data

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TextIO
+from typing import IO, TYPE_CHECKING, Generic, TextIO, TypeVar
 
 from knowledge.sources.limits import MAX_PACKING_DEPTH, MAX_UNPACK_RATIO, MEGABYTE, UNPACK_ALLOWANCE
 from knowledge.sources.model import Item, Skipped
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 CUT_OFF = "The file ends too early, as a cut-off download does. Download or export it again."
+UNPACKS_TOO_LARGE = "unpacks too large"
 
 _COMPRESSED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d1AY&SY)|(?P<lzma>\xfd7zXZ\x00)")
 _COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|bz2|xz)$")
@@ -63,6 +64,7 @@ class PlainFile:
 
 
 Items = Iterator[Item]
+Content = TypeVar("Content")
 
 
 class PackingError(Exception):
@@ -98,28 +100,46 @@ def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-class Unpacker:
-    """Opens one file on disk and hands each plain file in it to `read_entry`."""
+def _parts(name: str) -> list[str]:
+    return [part for part in name.replace("\\", "/").split("/") if part != "."]
 
-    def __init__(self, path: Path, read_entry: Callable[[PlainFile], Items], on_bytes: Callable[[int], object]) -> None:
-        self._path = path
+
+class Unpacker(Generic[Content]):
+    """Opens one file and hands each plain file in it to `read_entry`. Its limits suit an operator's own exports."""
+
+    def __init__(
+        self, read_entry: Callable[[PlainFile], Iterator[Content]], on_bytes: Callable[[int], object] = lambda _: None
+    ) -> None:
         self._read_entry = read_entry
         self._on_bytes = on_bytes
         self._size = self._consumed = self._unpacked = 0
-        self._root = ""
+        self._root = self._place = ""
 
-    def read(self, named_path: Path) -> Items:
+    def read(self, file_path: Path, named_path: Path) -> Iterator[Content | Skipped]:
         """`named_path` is this file or a folder above it. Raises OSError if the file cannot be opened."""
-        named = named_path == self._path
         self._root = printable(named_path.absolute().as_posix()).rstrip("/") + "/"
-        place, path = printable(str(self._path)), printable(self._path.absolute().as_posix())
-        with self._path.open("rb") as file:
+        self._place, path = printable(str(file_path)), printable(file_path.absolute().as_posix())
+        with file_path.open("rb") as file:
             self._size = os.fstat(file.fileno()).st_size
-            try:
-                yield from self._open(_Layer(file, place, self._consume), path, 0, named)
-            except PackingError as error:
-                yield error.skipped
+            yield from self.read_stream(file, path, named_path == file_path)
         self._consume(max(self._size - self._consumed, 0))
+
+    def read_stream(self, file: IO[bytes], path: str = "", named: bool = True) -> Iterator[Content | Skipped]:
+        try:
+            yield from self._open(_Layer(file, self._place, self._consume), path, 0, named)
+        except PackingError as error:
+            yield error.skipped
+
+    def most_unpacked(self, packed: int) -> int:
+        return UNPACK_ALLOWANCE + MAX_UNPACK_RATIO * packed
+
+    def wants(self, name: str, zip_method: int | None = None) -> bool:
+        """Whether a member of an archive is to be opened."""
+        parts = _parts(name)
+        return bool(parts) and not (_is_clutter(parts[-1]) or {"__MACOSX", ".git"} & set(parts))
+
+    def is_unsafe(self, name: str) -> bool:
+        return ".." in _parts(name) or re.match(r"[/\\]|[A-Za-z]:[/\\]", name) is not None
 
     def _inside_root(self, path: str) -> str:
         packed_root = _COMPRESSED_SUFFIX.sub("", self._root[:-1]) + "/"
@@ -135,14 +155,14 @@ class Unpacker:
         self._check_ratio(self._unpacked, self._consumed)
 
     def _check_ratio(self, unpacked: int, packed: int) -> None:
-        if unpacked > UNPACK_ALLOWANCE + MAX_UNPACK_RATIO * packed:
+        if unpacked > self.most_unpacked(packed):
             detail = (
                 f"It unpacks to more than {UNPACK_ALLOWANCE // MEGABYTE} MB plus {MAX_UNPACK_RATIO} times its size. "
                 "If you trust it, unpack it yourself and import the result."
             )
-            raise PackingError(printable(str(self._path)), "unpacks too large", detail)
+            raise PackingError(self._place, UNPACKS_TOO_LARGE, detail)
 
-    def _open(self, layer: "_Layer", path: str, depth: int, named: bool = False) -> Items:
+    def _open(self, layer: "_Layer", path: str, depth: int, named: bool = False) -> Iterator[Content | Skipped]:
         place = layer.place
         stream = io.BufferedReader(layer, HEAD_SIZE)
         start = stream.peek(HEAD_SIZE)
@@ -170,7 +190,7 @@ class Unpacker:
                 shutil.copyfileobj(stream, copy)
                 yield from self._zip(copy, place, path, depth + 1)
 
-    def _tar(self, stream: IO[bytes], place: str, path: str, depth: int) -> Items:
+    def _tar(self, stream: IO[bytes], place: str, path: str, depth: int) -> Iterator[Content | Skipped]:
         import tarfile
 
         with _unpacking(place):
@@ -181,7 +201,7 @@ class Unpacker:
             if member is None:
                 break
             archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header that it has seen.
-            if member.isfile() and (content := archive.extractfile(member)):
+            if member.isfile() and self.wants(member.name) and (content := archive.extractfile(member)):
                 count = self._count_unpacked if member.issparse() else None
                 yield from self._member(content, member.name, place, path, depth, count, damage_spreads=True)
             elif member.issym() or member.islnk():
@@ -191,17 +211,16 @@ class Unpacker:
         if archive.fileobj.tell() < archive.offset + tarfile.BLOCKSIZE:
             raise PackingError(place, "cut off", CUT_OFF)
 
-    def _zip(self, stream: IO[bytes], place: str, path: str, depth: int) -> Items:
+    def _zip(self, stream: IO[bytes], place: str, path: str, depth: int) -> Iterator[Content | Skipped]:
         import zipfile
 
         with _unpacking(place):
             archive = zipfile.ZipFile(stream)
         with archive:
-            declared = sum(member.file_size for member in archive.infolist())  # No member gives more than it declares.
+            members = [it for it in archive.infolist() if not it.is_dir() and self.wants(it.filename, it.compress_type)]
+            declared = sum(member.file_size for member in members)  # No member gives more than it declares.
             self._check_ratio(self._unpacked + declared, self._size or self._consumed)
-            for member in archive.infolist():
-                if member.is_dir():
-                    continue
+            for member in members:
                 try:
                     with _unpacking(f"{place}: {printable(member.filename)}"):
                         content = archive.open(member)
@@ -220,17 +239,16 @@ class Unpacker:
         depth: int,
         count: Callable[[int], object] | None,
         damage_spreads: bool = False,
-    ) -> Items:
+    ) -> Iterator[Content | Skipped]:
         name = printable(name)
         place = f"{archive}: {name}"
-        parts = [part for part in name.replace("\\", "/").split("/") if part != "."]
-        if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
+        if self.is_unsafe(name):
             detail = "Its name points outside the archive's folder, which no honest export does."
             yield Skipped(place=place, reason="unsafe path", detail=detail)
-        elif parts and not (_is_clutter(parts[-1]) or {"__MACOSX", ".git"} & set(parts)):
+        else:
             layer = _Layer(content, place, count, fails_as=archive if damage_spreads else place, seekable=False)
             try:
-                yield from self._open(layer, "/".join([path, *parts]), depth)
+                yield from self._open(layer, "/".join([path, *_parts(name)]), depth)
             except PackingError as error:
                 if error.skipped.place != place:
                     raise

@@ -62,7 +62,7 @@ def _read_file(
     file: Path, named: Path, read: Callable[[PlainFile], Iterator[Item]], on_bytes: OnBytes
 ) -> Iterator[Item]:
     try:
-        yield from Unpacker(file, read, on_bytes).read(named)
+        yield from Unpacker(read, on_bytes).read(file, named)
     except OSError as error:
         yield _unreadable(error, file)
 

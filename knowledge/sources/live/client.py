@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-import urllib.request
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Self
@@ -11,7 +10,7 @@ from typing import Self
 import aiohttp
 from yarl import URL
 
-from knowledge.downloads import read_capped
+from knowledge.downloads import download, onward, proxy_for
 from knowledge.sources.limits import MAX_RECORD_SIZE, MEGABYTE
 from knowledge.sources.live.access import Access
 from knowledge.sources.live.model import BadReplyError, MissingError, SourceError
@@ -107,12 +106,8 @@ class Client:
     @staticmethod
     def link(base: URL, target: str) -> URL:
         """Where a redirect or a next-page link leads."""
-        try:
-            url = base.join(URL(target))
-            if may_follow(base, url):
-                return url.with_user(None)
-        except (ValueError, IndexError):
-            pass
+        if url := onward(base, target):
+            return url
         message = f"{base.with_query(None)} leads to an address that is not safe to follow. Check the site's set-up."
         raise BadReplyError("bad redirect", message)
 
@@ -129,15 +124,15 @@ class Client:
         await self._take_turn(url)
         place = url.with_query(None)
         try:
-            async with self._session.request(
-                "GET" if posted is None else "POST",
+            response, body = await download(
+                self._session,
                 url,
+                most_bytes,
+                method="GET" if posted is None else "POST",
                 json=posted,
                 headers=self.access.headers_for(url) if wants_json else {"Accept": "text/html, */*"},
-                allow_redirects=False,
                 proxy=proxy_for(url),
-            ) as response:
-                body = await _body_of(response, most_bytes)
+            )
         except aiohttp.ClientSSLError as problem:
             raise SourceError(f"No secure connection to {url.host}: {problem}. Check its certificate.") from problem
         except aiohttp.ClientConnectorError as problem:
@@ -149,6 +144,9 @@ class Client:
         except aiohttp.ClientError as problem:
             message = f"The reply from {place} was cut off. Check the connection and sync again."
             raise PassingError("cut off", message) from problem
+        if body is None:
+            message = f"The reply from {place} is over {most_bytes // MEGABYTE} MB. Check the address."
+            raise BadReplyError("too large", message)
         return await asyncio.to_thread(
             HttpReply.parse, url, response.status, response.headers, _next_link(response), body
         )
@@ -160,23 +158,3 @@ def _next_link(response: aiohttp.ClientResponse) -> str | None:
     except (ValueError, IndexError):
         message = f"{response.url.with_query(None)} sends a broken Link header. Check the site's set-up."
         raise BadReplyError("unexpected reply", message) from None
-
-
-async def _body_of(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
-    if (body := await read_capped(response.content, most_bytes)) is None:
-        place, limit = response.url.with_query(None), most_bytes // MEGABYTE
-        raise BadReplyError("too large", f"The reply from {place} is over {limit} MB. Check the address.")
-    return body
-
-
-def may_follow(base: URL, url: URL) -> bool:
-    """An address that a site hands us may not drop encryption or turn to this machine."""
-    stays_outside = is_loopback(base.host) or not is_loopback(url.host)
-    return bool(url.host) and url.scheme in (base.scheme, "https") and stays_outside
-
-
-def proxy_for(url: URL) -> str | None:
-    """aiohttp's own `trust_env` would also send the passwords in ~/.netrc."""
-    if is_loopback(url.host) or urllib.request.proxy_bypass(url.host or ""):
-        return None
-    return urllib.request.getproxies().get(url.scheme)

@@ -1,9 +1,11 @@
+import bz2
 import gzip
 import io
 import json
 import tracemalloc
 import zipfile
 from contextlib import suppress
+from functools import reduce
 
 import pytest
 from hypothesis import given
@@ -29,6 +31,7 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
 PACKED = {
     "build.log.gz": gzip.compress(SOLVED_PASTE.encode("utf-16"), mtime=0),
     "logs.zip": zipped({"a/": b"", "a/main.o": b"\x7fELF", "__MACOSX/._log": b"\0\5\x16\7", "a/log": LOG}),
+    "twice.zip": zipped({"inner.zip": zipped({"../build.log": LOG, "main.o": bytes(2 << 20)})}),
     "logs.tar.gz": gzip.compress(tarred({"core": b"\x7fELF", "build.log": LOG}), mtime=0),
 }
 
@@ -53,7 +56,8 @@ def test_the_terminal_takes_a_packed_log(seenit, name):
     [
         ("cut.gz", gzip.compress(LOG)[:-12], "cut off"),
         ("cut.zip", PACKED["logs.zip"][:60], "cut off"),
-        ("twice.zip", zipped({"inner.zip": PACKED["logs.zip"]}), "no plain text"),
+        ("deep.gz", reduce(lambda data, _: gzip.compress(data), range(5), LOG), "too many times"),
+        ("many.zip", zipped({f"{number}.log": b"" for number in range(501)}), "up to 1 MB"),
         ("empty.zip", zipped({}), "no plain text"),
         ("odd.zip", zipped({"log": LOG}, zipfile.ZIP_LZMA), "unusual way"),
         ("log.txt", b"%PDF-1.7", "not plain text"),
@@ -75,7 +79,11 @@ async def test_the_limit_counts_what_all_the_files_unpack_to():
     assert not (await read(file)).remarks
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"log": data})], ids=["gz", "zip"])
+@pytest.mark.parametrize(
+    "pack",
+    [gzip.compress, bz2.compress, lambda data: zipped({"log": data}), lambda data: zipped({"a": gzip.compress(data)})],
+    ids=["gz", "bz2", "zip", "gz in zip"],
+)
 def test_what_unpacks_to_too_much_is_never_unpacked(pack):
     packed = pack(b"a" * (30 << 20))
     tracemalloc.start()

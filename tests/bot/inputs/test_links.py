@@ -5,12 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from yarl import URL
 
-from bot.inputs import Inputs, reading
-from bot.inputs.fetching import _Fetcher
+from bot.inputs import Inputs
 from bot.inputs.links import ActionsRun, GistLink, PasteLink, links_in
-from bot.inputs.model import UnreadError
 from bot.settings.inputs import InputSettings
-from knowledge.sources.live.access import Access
 from knowledge.store.sources import Source
 from tests.fakes.github import TOKEN
 from tests.fakes.links import FakeFiles, FakeGitHubLogs
@@ -116,10 +113,10 @@ async def test_runs_that_may_not_be_read_say_why(inputs, github, site, monkeypat
     assert not site.requests
 
 
-@pytest.mark.parametrize("address", ["http://logs.example/1", "https://localhost/1", "file:///log", "/1", ""])
-def test_a_redirect_may_not_drop_encryption_or_turn_to_this_machine(address):
-    with pytest.raises(UnreadError, match="not safe"):
-        _Fetcher(None, Access(), 1)._named_by_github(address)
+async def test_a_log_is_not_fetched_from_an_unsafe_address(inputs, github):
+    github.add_job(7, SOLVED_PASTE)
+    github.fail(reply(302, Location="/1"), "/logs")
+    assert "not safe" in refusal(await inputs.read(f"{github.url}/actions/runs/7"))
 
 
 @pytest.mark.parametrize("padding", [0, 60_000], ids=["short", "truncated"])
@@ -164,11 +161,11 @@ async def test_a_link_beside_a_real_error_is_left_alone(inputs, site):
     assert not site.requests
 
 
-async def test_links_have_an_hourly_limit(site, monkeypatch):
-    monkeypatch.setattr(reading, "_LINKS_AN_HOUR", 2)
+async def test_links_have_an_hourly_limit(site):
     inputs = Inputs(InputSettings(paste_sites=(f"{site.origin}/raw/{{id}}",)), list)
-    assert "too many links" in refusal(await inputs.read(" ".join(f"{site.origin}/Abc{n}" for n in range(9))))
-    assert len(site.requests) == 2
+    refusals = [refusal(await inputs.read(f"{site.origin}/Abc{number}")) for number in range(201)]
+    assert ["too many links" in text for text in refusals] == [False] * 200 + [True]
+    assert len(site.requests) == 200
 
 
 def test_the_terminal_opens_a_run_of_a_followed_repository(seenit, archive, github):
