@@ -25,10 +25,7 @@ from benchmarks.ranking_fit.scoring import (
     with_known_remedy,
 )
 from benchmarks.tables import print_table
-from index.ranking.ranker import Ranker
 from index.results import Caution
-from index.storage.snapshot import Snapshot
-from index.storage.view import View
 from index.weights import SHIPPED_WEIGHTS, Weights
 
 CAUTIONS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.9)
@@ -44,8 +41,7 @@ def left_out_weights(questions: Sequence[Measured]) -> dict[str, Weights]:
 
 
 def outcomes_of(questions: Sequence[Measured], weights: dict[str, Weights], caution: Caution) -> list[Outcome]:
-    view = View(Snapshot.empty())  # the candidates are measured already
-    return [outcome_of(one, Ranker(weights[one.case.community]), view, caution) for one in questions]
+    return [outcome_of(one, weights[one.case.community], caution) for one in questions]
 
 
 def report(questions: Sequence[Measured], weights: dict[str, Weights]) -> None:

@@ -3,7 +3,7 @@
 
     python benchmarks/score.py SUITE [--command seenit] [--homes DIR] [--data DIR] [--only COMMUNITY...] [--misses]
 
-Suites: replies, everyday, answers, duplicates, cause, logs, fixes, resolved, chatter, links.
+Suites: replies, pages, everyday, answers, duplicates, cause, logs, fixes, resolved, chatter, links.
 docs/figures.md explains the figures. `python -m benchmarks.data_from_homes` makes a folder for --data.
 Each archive is imported once into its own folder under --homes: delete that folder after a
 change to importing or indexing. The last line printed is the figures, as JSON.
@@ -24,6 +24,7 @@ from pathlib import Path
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 IMPORT_OPTIONS = {"urho3d": ["--base-url", "https://discourse.urho3d.io"]}
+DOCS_OPTIONS = ["--base-url", "https://docs.example.org"]
 REPLY_FIXES, REPLY_CHARACTERS = 3, 1200
 ANSI = re.compile(r"\x1b?\[[0-9;?]*[mKGJHABlh]")
 
@@ -57,8 +58,11 @@ class Product:
     def home(self, site):
         home, marker = self.homes / site, self.homes / f"{site}.imported"
         if not (marker.exists() and home.exists()):
-            archive = next(self.data.glob(f"archives/{site}.*"))
-            self.run(home, "import", archive, *IMPORT_OPTIONS.get(site, []))
+            folder, options = (
+                ("pages", DOCS_OPTIONS) if site.endswith("-docs") else ("archives", IMPORT_OPTIONS.get(site, []))
+            )
+            archive = next(p for root in (self.data, DATA) for p in root.glob(f"{folder}/{site}.*"))
+            self.run(home, "import", archive, *options)
             marker.touch()
         return home
 
@@ -92,11 +96,7 @@ def ranked_threads(result):
 
 def shown_fixes(result):
     """The texts that a reply offers, as far as a phone screen holds them."""
-    if "fixes" in result:
-        texts = [fix["text"] for fix in result["fixes"]]
-    else:  # a release from before `fixes`
-        match = result["matches"][0] if result["verdict"] == "answer" else result["note"]
-        texts = [(match["fix"]["leads_to"] or match["fix"])["text"]] if match else []
+    texts = [fix["text"] for fix in result["fixes"]]
     shown, room = [], REPLY_CHARACTERS
     for text in texts[:REPLY_FIXES]:
         shown.append(text[:room])
@@ -125,11 +125,34 @@ def replies(product, miss):
         if result["verdict"] == "answer":
             answered.append(first[-1])
         if not helped[-1]:
-            miss(case["id"], result["verdict"], f"{len(right)} shown; wanted:", case.get("remedy", case["keys"]))
+            miss(case["id"], result["verdict"], f"{len(right)} shown; wanted:", case["remedy"])
     return {
         "questions": len(helped), "helped": share(helped), "first": share(first), "offered": len(offered),
         "worth_reading": share(offered), "answered": len(answered), "answer_right": share(answered),
         "helped_unasked": round(sum(answered) / len(helped), 3),
+    }  # fmt: skip
+
+
+def pages(product, miss):
+    def letters(text):
+        return re.sub(r"[^a-z0-9]", "", text.lower())
+
+    section, page, quoted, offered = [], [], [], []
+    for path in sorted(product.data.glob("pages/*.jsonl")):
+        for case, result in product.batch(product.home(f"{path.stem}-docs"), "ask", rows(path)):
+            named = result["fixes"] + result["matches"] if result["verdict"] != "none" else []
+            urls = list(dict.fromkeys(one["url"] or "" for one in named))[:REPLY_FIXES]
+            on_page = [url.partition("#")[0].endswith(case["page"]) for url in urls]
+            page.append(any(on_page))
+            anchors = [letters(url.partition("#")[2]) for url in itertools.compress(urls, on_page)]
+            section.append(letters(case["anchor"]) in anchors)
+            quoted.append(bool(result["fixes"]) and on_page[0])
+            offered += quoted[-1:] * bool(result["fixes"])
+            if not section[-1]:
+                miss(case["id"], result["verdict"], "wanted", f"{case['page']}#{case['anchor']}")
+    return {
+        "questions": len(page), "section": share(section), "page": share(page), "quoted": share(quoted),
+        "offered": len(offered), "quote_right": share(offered),
     }  # fmt: skip
 
 
@@ -157,7 +180,7 @@ def answers(product, miss):
             hit3.append(any(thread in solving for thread in ranked[:3]))
             if not hit1[-1]:
                 miss(case["id"], "ranked", ranked[:3], "wanted", list(solving))
-        if result["verdict"] == "answer" and result["matches"][0]["kind"] == "thread":
+        if result["verdict"] == "answer" and result["fixes"][0]["kind"] == "thread":
             fix = result["matches"][0]["fix"]
             right.append(top in solving and fix is not None)
             useful.append(top in case["same"] or top in case["related"])
@@ -213,7 +236,7 @@ def logs(product, miss):
 
 def fixes(product, miss):
     with tempfile.TemporaryDirectory() as home:
-        product.run(home, "import", next(product.data.glob("fixes/threads.jsonl*")))
+        product.run(home, "import", product.data / "fixes/threads.jsonl.gz")
         found = product.fix_posts(home)
     accepted = rows(product.data / "fixes/accepted.jsonl")
     for row in accepted:
@@ -269,7 +292,7 @@ def duplicates(product, miss):
 
 SUITES = {
     suite.__name__: suite
-    for suite in (replies, everyday, answers, duplicates, cause, logs, fixes, resolved, chatter, links)
+    for suite in (replies, pages, everyday, answers, duplicates, cause, logs, fixes, resolved, chatter, links)
 }
 
 if __name__ == "__main__":

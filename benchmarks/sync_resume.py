@@ -27,7 +27,7 @@ from bot.maintenance.import_summary import ImportSummary
 from bot.maintenance.importing import store_all
 from bot.settings import Settings
 from bot.sync.running import add_sources, sync_source
-from knowledge.fixes import resolve
+from knowledge.fixes.resolving import resolve
 from knowledge.sources.files.reading import read_paths
 from knowledge.sources.model import ReadOptions
 from knowledge.store import Store

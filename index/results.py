@@ -1,18 +1,20 @@
 """What a search gives back."""
 
 from datetime import date, datetime
-from typing import Literal
+from typing import Any, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from index.defaults import DEFAULT_MIN_CONFIDENCE
 from knowledge.errors import FoundError
-from knowledge.fixes import Fix, FollowUp
+from knowledge.fixes import Fix
+from knowledge.questions.asker import NOTHING_SAID, AskersSetup
 from knowledge.questions.log_facts import VersionGap
+from knowledge.questions.setups import Setup
 from knowledge.threads import ThreadKind
 
 Verdict = Literal["answer", "maybe", "none"]
-FixKind = Literal["thread", "note", "page", "builtin", "package"]
 
 
 class Match(Struct, frozen=True, kw_only=True):
@@ -35,31 +37,20 @@ class Match(Struct, frozen=True, kw_only=True):
         return self.fix and (self.fix.leads_to or self.fix)
 
 
-class OfferedFix(Struct, frozen=True, kw_only=True):
-    """One thing to do: one source's words, or one built-in text."""
+class ScoredFix(Fix, frozen=True, kw_only=True):
+    """A fix as it was judged for one question."""
 
-    id: str  # holds no text, and finds the fix again for as long as its post stands
-    key: str  # of its thread, note or package
-    kind: FixKind
-    text: str  # light Markdown
-    confidence: float  # the probability that this text solves the question
-    title: str
-    url: str | None = None  # of the post, or else of its thread
-    thread_url: str | None = None
-    post_number: int = 0
-    author: str | None = None
-    created_at: datetime | None = None
-    licence: str | None = None
-    audience: str | None = None
-    accepted: bool = False  # a person marked it or wrote it as the fix
-    is_change: bool = False  # it is a merged pull request itself
-    shortened: bool = False
+    confidence: float = 0.0  # the probability that this text solves the question
+    is_elsewhere: bool = False  # it is for another problem of its thread
     threads: int = 1  # how many threads give this same fix
-    systems: tuple[str, ...] = ()  # those that its commands are for; none for any
     change: str = ""  # what became of the pull request that it names, as a sentence in light Markdown
-    follow_up: FollowUp | None = None
     version_gap: VersionGap | None = None
-    leads_to: "OfferedFix | None" = None  # shown after it: the fix of the thread that a marked post points to
+    leads_to: "ScoredFix | None" = None  # shown after it
+
+    @classmethod
+    def of(cls, fix: Fix, confidence: float = 0.0, *, is_elsewhere: bool = False) -> Self:
+        judged: dict[str, Any] = {"confidence": confidence, "is_elsewhere": is_elsewhere, "leads_to": None}
+        return cls(**asdict(fix) | judged)
 
     @property
     def whole_text(self) -> str:
@@ -69,7 +60,7 @@ class OfferedFix(Struct, frozen=True, kw_only=True):
 class Hints(Struct, frozen=True, kw_only=True):
     """What a front end knows of a question besides its text."""
 
-    said: str = ""  # later words on the asker's system or versions, which outweigh the log
+    said: AskersSetup = NOTHING_SAID  # what the asker told later, which outweighs the log
     tried: tuple[str, ...] = ()  # the ids of fixes that failed. Others that say the same are left out too
     prefer: tuple[str, ...] = ()  # beginnings of thread keys, such as "github.com/ourorg/core"
     unprompted: bool = False
@@ -93,10 +84,9 @@ class Answer(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     reason: str  # why this verdict, in a few words that hold no user's text
     errors: list[FoundError]
-    matches: list[Match]  # the ten best, whatever the verdict
-    fixes: list[OfferedFix] = []  # what the reply shows: one for an `answer`, up to three for a `maybe`
-    alternatives: list[OfferedFix] = []  # other, different fixes, best first
+    matches: list[Match]  # the archive's ten best, whatever the verdict
+    fixes: list[ScoredFix] = []  # what the reply shows: one for an `answer`, up to three for a `maybe`
+    alternatives: list[ScoredFix] = []  # other, different fixes, best first
     suggestions: list[Match] = []  # for a `maybe` with nothing to quote: the one to three threads worth a link
-    systems: tuple[str, ...] = ()  # the asker's, where the question or the hints name one
-    note: Match | None = None  # a fitting built-in note, when no thread answers
+    setup: Setup = Setup()  # the asker's, as far as the question or the hints tell
     indexing: bool = False  # the archive was not searched, since its index is being made

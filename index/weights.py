@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from index.extract.question import Question
 from index.retrieval.features.table import Column, Features
 from knowledge.fixes.conversation.weighing import sigmoid
 
@@ -45,6 +46,9 @@ class Weights(msgspec.Struct, frozen=True, kw_only=True):
     errors: ThreadModel
     plain_words: ThreadModel
     fixes: FixModel
+
+    def for_threads(self, question: Question) -> ThreadModel:
+        return self.errors if question.causes else self.plain_words
 
 
 def load_weights(file: Path = SHIPPED_WEIGHTS) -> Weights:

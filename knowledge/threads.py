@@ -63,6 +63,8 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def reply_count(self) -> int:
+        if self.kind in ("note", "builtin", "page"):
+            return 0  # its second post is its text, and nobody's reply
         return len(self.posts) - 1 if self.posts else self.listed_replies or 0
 
     def post(self, number: int) -> Post | None:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from benchmarks.ranking_fit.fix_fitting import fit_fixes, labelled
 from benchmarks.ranking_fit.measuring import Measured
 from benchmarks.ranking_fit.thread_fitting import fit_threads
-from index.ranking.ranker import Ranker
 from index.weights import Weights, load_weights
 
 
@@ -20,6 +19,5 @@ def fit(questions: Sequence[Measured]) -> Weights:
         errors=fit_threads(questions, has_error=True),
         plain_words=fit_threads(questions, has_error=False),
     )
-    ranker = Ranker(weights)
-    fixes = (labelled(one, ranker.thread_scores(one.question, one.threads).same_problem) for one in questions)
+    fixes = (labelled(one, one.under(weights).scores.same_problem) for one in questions)
     return replace(weights, fixes=fit_fixes(list(filter(None, fixes))))

@@ -107,7 +107,7 @@ def _track_records(advised: Sequence[Labelled], builtin: Logistic) -> dict[str, 
         for candidate, chance, right in zip(
             table.candidates[first:], builtin.chances(table.builtin), one.target[first:], strict=True
         ):
-            if not candidate.by_words:
+            if candidate.key not in one.measured.found.by_words:
                 surprise[candidate.id] += right - chance
                 evidence[candidate.id] += chance * (1 - chance)
     records = {key: round(float(surprise[key] / (evidence[key] + TRACK_PENALTY)), 2) for key in sorted(surprise)}

@@ -1,7 +1,7 @@
 """Each labelled question's candidates and their features, as the product computes them."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,48 +14,48 @@ from benchmarks.ranking_fit import cases
 from benchmarks.score import states
 from bot.core.archive import Archive
 from bot.settings import Settings
-from index.extract.question import Question, read_question
-from index.ranking.candidates import FixCandidate, QuotedCandidate
-from index.ranking.ranker import Ranker, Threads
-from index.ranking.scoring import FixTable
+from index.extract.question import read_question
+from index.ranking.scoring import FixTable, fix_table
+from index.retrieval.retriever import Retrieved, retrieve
 from index.storage.view import View
-from index.weights import load_weights
+from index.weights import Weights, load_weights
+from knowledge.fixes import Fix
 
 
 @dataclass(frozen=True)
 class Measured:
     case: cases.Case
-    question: Question
-    threads: Threads
+    found: Retrieved
     fixes: FixTable
+
+    def under(self, weights: Weights) -> Retrieved:
+        """The same threads, scored by other weights."""
+        return replace(self.found, model=weights.for_threads(self.found.question))
 
     @property
     def has_error(self) -> bool:
-        return bool(self.question.causes)
+        return bool(self.found.question.causes)
 
     def among(self, names: Collection[str]) -> np.ndarray:
         return np.array([name in names for name in self._names], bool)
 
     @cached_property
     def _names(self) -> list[str]:
-        return [self.case.name_of(record.key) for record in self.threads.records]
+        return [self.case.name_of(record.key) for record in self.found.records]
 
-    def label_of(self, candidate: FixCandidate) -> str:
-        if isinstance(candidate, QuotedCandidate):
-            return f"{self.case.name_of(candidate.record.key)} {candidate.passage.post_number}"
-        return candidate.id
+    def label_of(self, fix: Fix) -> str:
+        return fix.key if fix.is_builtin else f"{self.case.name_of(fix.key)} {fix.post_number}"
 
-    def solves(self, candidate: FixCandidate, text: str | None = None) -> bool:
+    def solves(self, fix: Fix) -> bool:
         """By a verdict on it where there is one, and otherwise by the remedy's key words."""
-        verdict = self.case.verdicts.get(self.label_of(candidate))
-        return states(text or candidate.text, self.case.keys) if verdict is None else verdict
+        verdict = self.case.verdicts.get(self.label_of(fix))
+        return states(fix.text, self.case.keys) if verdict is None else verdict
 
 
-def measure_case(case: cases.Case, archive: Archive, ranker: Ranker) -> Measured:
+def measure_case(case: cases.Case, archive: Archive, weights: Weights) -> Measured:
     question, view = read_question(case.text, archive.encoder), View(cases.index_for(case, archive))
-    threads = ranker.threads(question, view)
-    table = ranker.fix_table(question, threads, ranker.thread_scores(question, threads), view, View(archive.notes()))
-    return Measured(case, question, threads, table)
+    found = retrieve(question, view, weights, notes=View(archive.notes()))
+    return Measured(case, found, fix_table(found))
 
 
 def cases_of(community: str, archive: Archive, data: Path, labels: Path) -> list[cases.Case]:
@@ -76,11 +76,11 @@ def cases_of(community: str, archive: Archive, data: Path, labels: Path) -> list
 def measure_all(data: Path, work: Path, labels: Path = LABELS) -> list[Measured]:
     """Threads' fixes are inferred without their own community's labels, as they will be in a new one."""
     measured, everyday = [], cases.everyday_cases(data)
-    ranker = Ranker(load_weights())  # only to choose the threads whose passages are looked at
+    weights = load_weights()  # only to choose the threads whose passages are looked at
     for community in archives(data):
         with Archive(imported_home(community, data, work), Settings()) as archive:
             archive.indexer.update()
             every = cases_of(community, archive, data, labels) + everyday
-            measured += [measure_case(case, archive, ranker) for case in tqdm(every, community, disable=None)]
+            measured += [measure_case(case, archive, weights) for case in tqdm(every, community, disable=None)]
             everyday = []
     return measured

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.ranking_fit.measuring import Measured
-from index.ranking.candidates import BuiltinCandidate
-from index.ranking.ranker import Ranker
+from index.deciding.verdict import decide
+from index.ranking.scoring import select
 from index.results import Answer, Caution
-from index.storage.view import View
+from index.weights import Weights
 
 
 class Outcome(NamedTuple):
@@ -21,16 +21,13 @@ class Outcome(NamedTuple):
     builtin: list[bool]
 
 
-def outcome_of(one: Measured, ranker: Ranker, view: View, caution: Caution) -> Outcome:
-    scores = ranker.thread_scores(one.question, one.threads)
-    answer = ranker.decided(one.question, one.threads, scores, one.fixes, view, caution)
+def outcome_of(one: Measured, weights: Weights, caution: Caution) -> Outcome:
+    found = one.under(weights)
+    answer = decide(found, select(found, weights.fixes, one.fixes), caution, {})
     wanted = one.case.solving if one.case.judged else one.case.related
     threads = (one.case.name_of(match.key) for match in answer.matches if match.kind == "thread")
     rank = next((place for place, name in enumerate(threads, 1) if name in wanted), np.inf)
-    candidates = {candidate.id: candidate for candidate in one.fixes.candidates}
-    shown = [(candidates[fix.id], fix.text) for fix in answer.fixes]
-    right = [one.solves(candidate, text) for candidate, text in shown]
-    return Outcome(one, answer, rank, right, [isinstance(candidate, BuiltinCandidate) for candidate, _ in shown])
+    return Outcome(one, answer, rank, list(map(one.solves, answer.fixes)), [fix.is_builtin for fix in answer.fixes])
 
 
 def of(

@@ -42,7 +42,7 @@ def _fit_solves(questions: Sequence[Measured], names: Sequence[str]) -> Logistic
     judged = [one for one in questions if one.case.origin in JUDGED]
     same = np.concatenate([one.among(one.case.same) for one in judged])
     solving = np.concatenate([one.among(one.case.solving) for one in judged])[same]
-    features = {name: values[same] for name, values in stacked([one.threads.features for one in judged], names).items()}
+    features = {name: values[same] for name, values in stacked([one.found.features for one in judged], names).items()}
     return fit_logistic(features, solving * 1.0, np.ones(len(solving)), SMALL_PENALTY, AGAINST)
 
 
@@ -51,7 +51,7 @@ def _calibration(questions: Sequence[Measured], model: ThreadModel) -> dict[floa
     firsts = []
     for one in questions:
         if one.case.origin in JUDGED:
-            confidence = score_threads(model, one.threads.features, one.threads.links).confidence
+            confidence = score_threads(model, one.found.features, one.found.links).confidence
             firsts.append((confidence.max(), one.among(one.case.solving)[confidence.argmax()]))
     product, right = np.array(firsts).T
     widths = np.diff(KNOTS)
@@ -70,15 +70,15 @@ def fit_threads(questions: Sequence[Measured], *, has_error: bool) -> ThreadMode
     questions = [
         one
         for one in questions
-        if one.has_error == has_error and one.case.origin in WEIGHT_OF_ORIGIN and one.threads.records
+        if one.has_error == has_error and one.case.origin in WEIGHT_OF_ORIGIN and one.found.records
     ]
-    origins = np.concatenate([[one.case.origin] * len(one.threads.records) for one in questions])
+    origins = np.concatenate([[one.case.origin] * len(one.found.records) for one in questions])
     target, weight = np.concatenate([*map(_sameness, questions)]), np.array([WEIGHT_OF_ORIGIN[one] for one in origins])
     # A question that was chosen for having a link has a match more often than most.
     offsets = [origins == origin for origin in LINKED]
-    own = stacked([one.threads.features for one in questions], FOR_ERRORS if has_error else FOR_PLAIN_WORDS)
+    own = stacked([one.found.features for one in questions], FOR_ERRORS if has_error else FOR_PLAIN_WORDS)
     alike = fit_logistic(own, target, weight, SAME_PENALTY, AGAINST, PARTS["starting point"], offsets)
-    linked = [link_features(alike.log_odds(one.threads.features), one.threads.links) for one in questions]
+    linked = [link_features(alike.log_odds(one.found.features), one.found.links) for one in questions]
     same = fit_logistic(stacked(linked, list(linked[0])), target, weight, SMALL_PENALTY, offsets=offsets)
     solves = _fit_solves(questions, SOLVES if has_error else ("solved",))
     model = ThreadModel(alike=alike, same=same, solves=solves, calibration={0.0: 0.0, 1.0: 1.0})

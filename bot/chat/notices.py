@@ -10,7 +10,7 @@ from bot.replies.error_line import error_line
 from bot.replies.markdown import read_spans
 from bot.replies.model import link, one_line
 from bot.replies.wording import age
-from index.results import OfferedFix
+from index.results import ScoredFix
 from knowledge.errors import FoundError
 
 _MOST_TRIED = 5
@@ -118,7 +118,7 @@ def none_left(where: str | None, *, can_call: bool) -> Reply:
     return notice(sorry if can_call else f"{sorry} Someone here may know: say what you ran and what you have tried.")
 
 
-def call_for_help(url: str | None, error: FoundError | None, system: str, tried: Sequence[OfferedFix]) -> Reply:
+def call_for_help(url: str | None, error: FoundError | None, system: str, tried: Sequence[ScoredFix]) -> Reply:
     blocks: list[Block] = [
         line(
             "Someone needs a helper with ",

@@ -5,7 +5,8 @@ import click
 from bot.cli.opening import open_archive
 from bot.cli.terminal import print_json
 from bot.replies.answer_json import fix_json
-from knowledge.fixes import Fix, follow
+from knowledge.fixes import Fix
+from knowledge.fixes.quoting.pointers import follow
 from knowledge.sources.files.jsonl import to_record
 from knowledge.sources.github_changes import to_rest_record
 from knowledge.text.addresses import address_key

@@ -1,28 +1,46 @@
 """The one answering service, under every front end."""
 
-from collections.abc import Callable, Iterable, Mapping
+import dataclasses
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import datetime
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.core.archive import Archive
 from bot.core.visibility import LiveView
+from index.deciding.offering import offered
+from index.deciding.verdict import decide
 from index.extract.question import Question, read_question
-from index.ranking.candidates import advice_for
-from index.ranking.offering import offered_advice, offered_again, offered_from
-from index.results import NO_HINTS, Answer, Caution, Hints, Match, OfferedFix
+from index.ranking.scoring import select
+from index.results import NO_HINTS, Answer, Caution, Hints, Match, ScoredFix
 from index.retrieval.misreading import corrected
+from index.retrieval.retriever import Retrieved, retrieve
 from index.storage.snapshot import Snapshot
 from index.storage.view import View
 from knowledge.errors import FoundError
+from knowledge.fixes import Fix, Resolution
+from knowledge.fixes.spans import fix_named, key_of
+from knowledge.notes.advising import builtin_fixes
 from knowledge.notes.builtin import builtin_threads
+from knowledge.questions.setups import Setup
 from knowledge.sqlite import DamagedError
 from knowledge.viewer import PUBLIC, Viewer
 
 Found = TypeVar("Found")
 _BUILTIN_KEY = "id:builtin/"
+_UNKNOWN_SETUP = Setup()
+
+
+class Compute(Protocol):
+    """Runs CPU work off the event loop."""
+
+    def __call__(self, work: Callable[[], Found], /) -> Awaitable[Found]: ...
+
+
+# A second opinion on the fitted ranker's fixes. It is awaited, so a slow one holds no worker thread.
+Selector = Callable[[Retrieved, list[ScoredFix]], Awaitable[list[ScoredFix]]]
 
 
 class Status(Struct, frozen=True, kw_only=True):
@@ -37,7 +55,7 @@ class Status(Struct, frozen=True, kw_only=True):
 
 
 class Answerer:
-    """Safe to share between threads. Every method uses the CPU, so call it off the event loop."""
+    """Safe to share between threads. Every method but `answer` uses the CPU, so call it off the event loop."""
 
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
@@ -57,34 +75,51 @@ class Answerer:
         self, text: str, viewer: Viewer = PUBLIC, errors: list[FoundError] | None = None, hints: Hints = NO_HINTS
     ) -> Answer:
         """Answers a paste or plain words. `errors` are the text's, if already read. Raises TooLargeError past 20 MB."""
-        index = self.archive.index()
-        try:
-            return self._ask_live(index, text, viewer, errors, hints)
-        except DamagedError:
-            self.archive.indexer.discard(index)
-            return self._ask_live(self.archive.index(), text, viewer, errors, hints)
+        return self._decide(*self._rank(text, viewer, errors, hints))
 
-    def ask_of(
-        self, index: Snapshot, text: str, viewer: Viewer, caution: Caution, errors: list[FoundError] | None = None
+    async def answer(
+        self,
+        text: str,
+        viewer: Viewer = PUBLIC,
+        errors: list[FoundError] | None = None,
+        hints: Hints = NO_HINTS,
+        *,
+        compute: Compute,
+        selector: Selector | None = None,
     ) -> Answer:
+        """Like `ask`, from the event loop."""
+        if selector is None:
+            return await compute(lambda: self.ask(text, viewer, errors, hints))
+        found, ranked = await compute(lambda: self._rank(text, viewer, errors, hints))
+        selected = await selector(found, ranked)
+        return await compute(lambda: self._decide(found, selected))
+
+    def ask_of(self, index: Snapshot, text: str, viewer: Viewer, caution: Caution) -> Answer:
         """Answers from another index than the home's, with no votes."""
-        return self._ranked(read_question(text, self.archive.encoder, errors), View(index, viewer), caution)
+        found = self._retrieve(read_question(text, self.archive.encoder), View(index, viewer), NO_HINTS)
+        return decide(found, select(found, self.archive.weights.fixes), caution, {})
 
     def fixes(
-        self, ids: Iterable[str], viewer: Viewer = PUBLIC, error: FoundError | None = None, said: str = ""
-    ) -> list[OfferedFix]:
-        """Fixes that were offered earlier, as they stand now. `error` and `said` word a built-in one again."""
+        self,
+        ids: Iterable[str],
+        viewer: Viewer = PUBLIC,
+        error: FoundError | None = None,
+        setup: Setup = _UNKNOWN_SETUP,
+    ) -> list[ScoredFix]:
+        """Fixes that were offered earlier, as they stand now. `error` and `setup` word a built-in one again."""
         view = self._view(self.archive.index(), viewer)
-        advice = advice_for(read_question(error.message, self.archive.encoder, [error], said)) if error else []
-        builtin = {one.key: offered_advice(one) for one in advice}
+        worded = {fix.id: fix for fix in builtin_fixes([error], error.message, setup)} if error else {}
 
-        def again(fix_id: str) -> OfferedFix | None:
-            if fix_id.startswith(_BUILTIN_KEY) and fix_id not in builtin:
-                fix = offered_from(match) if (match := self.lookup(fix_id)) else None
-                return replace(fix, id=fix_id) if fix else None
-            return builtin.get(fix_id) or offered_again(fix_id, view)
+        def again(fix_id: str) -> Fix | None:
+            if fix_id in worded or fix_id.startswith(_BUILTIN_KEY):
+                return worded.get(fix_id) or (match.fix if (match := self.lookup(fix_id)) else None)
+            record, thread = view.record(key_of(fix_id)), view.thread(key_of(fix_id))
+            if not (record and thread):
+                return None
+            known = Resolution(fix=record.fix, solved=record.solved, passages=tuple(record.passages()))
+            return fix_named(fix_id, thread, known)
 
-        return list(filter(None, map(again, ids)))
+        return [offered(ScoredFix.of(fix), view) for fix in map(again, ids) if fix]
 
     def search(self, words: str, viewer: Viewer = PUBLIC) -> list[Match]:
         """The ten threads nearest to some words, solved or not."""
@@ -129,34 +164,37 @@ class Answerer:
     def _view(self, index: Snapshot, viewer: Viewer) -> View:
         return LiveView(self.archive.store, index, viewer)
 
-    def _ask_live(
-        self, index: Snapshot, text: str, viewer: Viewer, errors: list[FoundError] | None, hints: Hints
-    ) -> Answer:
-        store, encoder, view = self.archive.store, self.archive.encoder, self._view(index, viewer)
-        question = read_question(text, encoder, errors, hints.said)
-        as_read = question.errors
-        if hints.misread and (mended := corrected(question, view)) != question.text:
-            question = read_question(mended, encoder, None, hints.said)
-        votes = (
-            store.votes.tally(question.errors[0].signature, question.errors[0].text, question.errors)
-            if question.errors
-            else {}
-        )
-        answer = self._ranked(question, view, self.caution, hints, votes)
-        return replace(answer, errors=as_read, indexing=index.is_empty and store.threads.count() > 0)
+    def _rank(
+        self, text: str, viewer: Viewer, errors: list[FoundError] | None, hints: Hints
+    ) -> tuple[Retrieved, list[ScoredFix]]:
+        def rank_in(index: Snapshot) -> tuple[Retrieved, list[ScoredFix]]:
+            view, question = self._view(index, viewer), read_question(text, self.archive.encoder, errors, hints.said)
+            if hints.misread and (mended := corrected(question, view)) != question.text:
+                question = dataclasses.replace(
+                    read_question(mended, self.archive.encoder, None, hints.said), as_read=question.errors
+                )
+            found = self._retrieve(question, view, hints)
+            return found, select(found, self.archive.weights.fixes)
 
-    def _ranked(
-        self,
-        question: Question,
-        view: View,
-        caution: Caution,
-        hints: Hints = NO_HINTS,
-        votes: Mapping[str, int] | None = None,
-    ) -> Answer:
-        def answer(notes: View | None) -> Answer:
-            return self.archive.ranker.answer(question, view, caution, hints, votes, notes)
+        index = self.archive.index()
+        try:
+            return rank_in(index)
+        except DamagedError:
+            self.archive.indexer.discard(index)
+            return rank_in(self.archive.index())
 
-        return answer(None) if question.errors else self._from_notes(answer)
+    def _retrieve(self, question: Question, view: View, hints: Hints) -> Retrieved:
+        def search(notes: View | None) -> Retrieved:
+            return retrieve(question, view, self.archive.weights, hints, notes)
+
+        return search(None) if question.errors else self._from_notes(search)
+
+    def _decide(self, found: Retrieved, scored: Sequence[ScoredFix]) -> Answer:
+        store, question = self.archive.store, found.question
+        votes = store.votes.tally(question.errors[0].signature) if question.errors else {}
+        answer = decide(found, scored, self.caution, votes)
+        is_indexing = found.view.index.is_empty and store.threads.count() > 0
+        return replace(answer, errors=question.as_read or question.errors, indexing=is_indexing)
 
     def _from_notes(self, read: Callable[[View], Found]) -> Found:
         try:

@@ -13,17 +13,15 @@ from bot.settings import Settings
 from index.encoders import Encoder, load_encoder
 from index.extract.analyser import Analyser
 from index.progress import Progress, no_progress
-from index.ranking.candidates import passage_id
-from index.ranking.offering import offered_passage
-from index.ranking.ranker import Ranker
-from index.results import OfferedFix
 from index.storage.folder import IndexFolder, UnusableIndexError
 from index.storage.manifest import MANIFEST_FILE
 from index.storage.snapshot import Snapshot
 from index.weights import SHIPPED_WEIGHTS as RANKING_WEIGHTS
-from index.weights import load_weights
-from knowledge.fixes import Fix, resolve
+from index.weights import Weights, load_weights
+from knowledge.fixes import Fix
 from knowledge.fixes.conversation.weighing import SHIPPED_WEIGHTS as FIX_WEIGHTS
+from knowledge.fixes.resolving import resolve
+from knowledge.fixes.spans import fix_named
 from knowledge.notes.builtin import builtin_digest, builtin_threads
 from knowledge.store import Store
 from knowledge.threads import Thread
@@ -49,8 +47,8 @@ class Archive:
         return Analyser(self._weights_file("fixes.json", FIX_WEIGHTS))
 
     @cached_property
-    def ranker(self) -> Ranker:
-        return Ranker(load_weights(self._weights_file("ranking.json", RANKING_WEIGHTS)))
+    def weights(self) -> Weights:
+        return load_weights(self._weights_file("ranking.json", RANKING_WEIGHTS))
 
     def _weights_file(self, name: str, shipped: Path) -> Path:
         """Weights that were fitted for this home stand in its `weights` folder."""
@@ -75,10 +73,9 @@ class Archive:
     def fix_of(self, thread: Thread) -> Fix | None:
         return resolve(thread, self.analyser.fix_model).fix
 
-    def fix_in(self, thread: Thread, fix_id: str) -> OfferedFix | None:
+    def fix_in(self, thread: Thread, fix_id: str) -> Fix | None:
         """A fix that was offered earlier, from any copy of its thread."""
-        passages = resolve(thread, self.analyser.fix_model).passages
-        return next((offered_passage(thread, one) for one in passages if passage_id(thread.key, one) == fix_id), None)
+        return fix_named(fix_id, thread, resolve(thread, self.analyser.fix_model))
 
     def notes(self) -> Snapshot:
         """The index of the built-in notes."""

@@ -30,17 +30,10 @@ class Indexer:
         try:
             index: Snapshot | None = self._folder.snapshot(self._store.id)
         except UnusableIndexError:
-            index = self._folder.last_snapshot or self._from_another_release()
+            index = self._folder.last_snapshot
         if index is None or index is self._damaged:
             return Snapshot.empty()
         return index
-
-    def _from_another_release(self) -> Snapshot | None:
-        """After an upgrade, the old index answers until `catch_up` has built the new one."""
-        try:
-            return self._folder.snapshot(self._store.id, any_analysis=True)
-        except UnusableIndexError:
-            return None
 
     def discard(self, damaged: Snapshot) -> None:
         """For damage that showed only while reading. The next `catch_up` builds the index again."""

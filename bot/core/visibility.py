@@ -1,19 +1,15 @@
 """The index lags the store during a long import. What was deleted, forgotten or made private must not wait for it."""
 
-from typing import TypeVar
-
 from msgspec.structs import replace
 
 from index.extract.records import ThreadRecord
 from index.storage.snapshot import Snapshot
 from index.storage.view import View
-from knowledge.fixes import Fix, Passage
+from knowledge.fixes import Fix
 from knowledge.pull_requests import fate_of
 from knowledge.store import Store
 from knowledge.threads import Thread
 from knowledge.viewer import Viewer
-
-Quoted = TypeVar("Quoted", Fix, Passage)
 
 
 class LiveView(View):
@@ -28,29 +24,29 @@ class LiveView(View):
         """The record, less the errors and fixes of posts that are gone."""
         if self._is_level:
             return super().standing(record)
-        thread = self._store.threads.get(record.key)
-        if thread is None or not self.viewer.may_see(thread.audience):
+        if (thread := self.thread(record.key)) is None:
             return None
         numbers = {0, *(post.number for post in thread.posts)}  # 0 is the title
         errors = tuple(error for error in record.errors if error.post_number in numbers)
-        passages = [
-            replace(recorded, passage=passage)
-            for recorded in record.passages()
-            if (recorded.passage.joined_post or 0) in numbers and (passage := _standing(recorded.passage, thread))
-        ]
+        passages = [passage for one in record.passages() if (passage := _standing(one, thread))]
         fix = _standing(record.fix, thread) if record.fix else None
         return replace(record, errors=errors, fix=fix, audience=thread.audience).with_passages(passages)
+
+    def thread(self, key: str) -> Thread | None:
+        thread = self._store.threads.get(key)
+        return thread if thread and self.viewer.may_see(thread.audience) else None
 
     def change_named(self, url: str) -> str:
         pull = self._store.changes.describe(url)
         return fate_of(pull) if pull else ""
 
 
-def _standing(fix: Quoted, thread: Thread) -> Quoted | None:
+def _standing(fix: Fix, thread: Thread) -> Fix | None:
     """The fix, less the posts that the thread no longer has."""
     posts = {(post.number, post.author) for post in thread.posts}
-    if (fix.post_number, fix.author) not in posts:
+    if (fix.post_number, fix.author) not in posts or (fix.joined_post and not thread.post(fix.joined_post)):
         return None
+    fix = replace(fix, audience=thread.audience)
     if fix.follow_up and (fix.follow_up.post_number, fix.follow_up.author) not in posts:
         return replace(fix, follow_up=None)
     return fix

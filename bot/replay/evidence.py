@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from index.results import OfferedFix
+from index.results import ScoredFix
 from knowledge.fixes import Fix
 from knowledge.text.addresses import address_key
 from knowledge.threads import Thread
@@ -31,7 +31,7 @@ class Evidence(Struct, frozen=True):
     post_number: int | None  # the post of the question's thread that shows it; None where it was closed as a duplicate
 
 
-def find_evidence(question: Thread, actual: Fix | None, shown: OfferedFix, source: Thread | None) -> Evidence | None:
+def find_evidence(question: Thread, actual: Fix | None, shown: ScoredFix, source: Thread | None) -> Evidence | None:
     """`actual` is what solved the question's own thread. `source` is the shown fix's, where it has one."""
     parts = [shown, *filter(None, [shown.leads_to])]
     targets = {part.key for part in parts} | {address_key(part.url) for part in parts if part.url}

@@ -16,15 +16,14 @@ from bot.replay.history import as_of
 from bot.replay.saved_replay import Offer, Replayed, SavedReplay
 from bot.reports.causes import CHAT_SITES
 from bot.reports.listed_thread import ListedThread
-from index.results import OfferedFix
+from index.results import ScoredFix
 from knowledge.errors import read_errors
 from knowledge.errors.signatures import cause_id
-from knowledge.fixes import quote_of
+from knowledge.fixes.resolving import fix_in_post
 from knowledge.notes.editing import keys_by_signature
+from knowledge.questions.setups import read_setup
 from knowledge.threads import Thread
 from knowledge.viewer import Viewer
-
-_READ_FOR_SYSTEM = 20_000
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -131,8 +130,8 @@ class Review:
         if source:
             shown = self._quoted(source, offer, asked.asked_at)
         else:
-            said = question.posts[0].body[:_READ_FOR_SYSTEM]
-            shown = next(iter(self._answerer.fixes([offer.fix_id or offer.key], self._viewer, error, said)), None)
+            setup = read_setup(question.posts[0].body)
+            shown = next(iter(self._answerer.fixes([offer.fix_id or offer.key], self._viewer, error, setup)), None)
         if shown:
             answer = ListedThread.offering(replace(shown, confidence=offer.confidence), source)
         elif source:
@@ -151,25 +150,12 @@ class Review:
             judged=given.judged,
         )
 
-    def _quoted(self, thread: Thread, offer: Offer, moment: datetime) -> OfferedFix | None:
+    def _quoted(self, thread: Thread, offer: Offer, moment: datetime) -> ScoredFix | None:
         """The words that the bot would have shown that day, even if another post has been marked since."""
         then = as_of(thread, moment)
         if then and offer.fix_id and (fix := self._archive.fix_in(then, offer.fix_id)):
             # Only the live index knows what a pointer leads to, and what became of a pull request.
-            today = next(iter(self._answerer.fixes([offer.fix_id], self._viewer)), fix)
-            return replace(fix, leads_to=today.leads_to, change=today.change)
-        if post := thread.post(offer.post_number):
-            return OfferedFix(
-                id="",
-                key=thread.key,
-                kind="thread",
-                text=quote_of(post.body),
-                confidence=0,
-                title=thread.title,
-                url=post.url or thread.url,
-                post_number=post.number,
-                author=post.author,
-                created_at=post.created_at,
-                licence=post.licence,
-            )
-        return None
+            today = next(iter(self._answerer.fixes([offer.fix_id], self._viewer)), None)
+            return replace(ScoredFix.of(fix), leads_to=today and today.leads_to, change=today.change if today else "")
+        post = thread.post(offer.post_number)
+        return ScoredFix.of(fix_in_post(thread, post, 0.0)) if post else None

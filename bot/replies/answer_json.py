@@ -8,7 +8,7 @@ import msgspec
 from knowledge.errors import FoundError
 
 if TYPE_CHECKING:
-    from index.results import Answer, Match, OfferedFix
+    from index.results import Answer, Match, ScoredFix
     from knowledge.fixes import Fix
 
 Json = dict[str, object]
@@ -41,8 +41,8 @@ def fix_json(fix: "Fix | None") -> Json | None:
         "author": fix.author,
         "created_at": _moment(fix.created_at),
         "text": fix.text,
-        "kind": fix.kind,
-        "probability": round(fix.probability, 3),
+        "kind": "accepted" if fix.accepted else "inferred",
+        "probability": 1.0 if fix.accepted else round(fix.chance, 3),
         "shortened": fix.shortened,
         "licence": fix.licence,
         "follow_up": msgspec.to_builtins(fix.follow_up),
@@ -67,7 +67,7 @@ def match_json(match: "Match", *, explain: bool = False) -> Json:
     return fields
 
 
-def offered_json(fix: "OfferedFix") -> Json:
+def offered_json(fix: "ScoredFix") -> Json:
     return {
         "text": fix.whole_text,
         "kind": fix.kind,
@@ -92,6 +92,5 @@ def answer_json(answer: "Answer", *, explain: bool = False) -> Json:
         "fixes": [offered_json(part) for fix in answer.fixes for part in (fix, fix.leads_to) if part],
         "alternatives": [offered_json(fix) for fix in answer.alternatives],
         "matches": [match_json(match, explain=explain) for match in answer.matches],
-        "note": match_json(answer.note) if answer.note else None,
         "indexing": answer.indexing,
     }

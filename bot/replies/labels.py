@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from index.results import Answer, Match, OfferedFix
+from index.results import Answer, Match, ScoredFix
 from knowledge.fixes import Fix
 
 NO_SCREENSHOTS = "I could not read an error in that picture. Paste the output as text."
@@ -27,7 +27,7 @@ _HEADINGS = {
 
 def is_accepted(fix: Fix) -> bool:
     """Where a post only points elsewhere, the pointer has to be as sure as the fix."""
-    return fix.kind == "accepted" and (fix.leads_to or fix).kind == "accepted"
+    return fix.accepted and (fix.leads_to or fix).accepted
 
 
 def _label(kind: str, *, accepted: bool) -> str:
@@ -43,13 +43,13 @@ def fix_label(kind: str, fix: Fix | None) -> str:
     return _label(kind, accepted=is_accepted(fix)) if fix else "No fix yet"
 
 
-def offered_label(fix: OfferedFix) -> str:
+def offered_label(fix: ScoredFix) -> str:
     if fix.is_change:
         return _CHANGE_LABEL
     return "Confirmed by a maintainer" if fix.kind == "note" and fix.url else _label(fix.kind, accepted=fix.accepted)
 
 
-def support(fix: OfferedFix) -> str | None:
+def support(fix: ScoredFix) -> str | None:
     """What speaks for the fix or against it, beside its label."""
     if fix.threads > 1:
         return f"{fix.threads} threads say the same"

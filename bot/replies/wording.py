@@ -10,7 +10,7 @@ from bot.replies.labels import NO_SCREENSHOTS as NO_SCREENSHOTS
 from bot.replies.markdown import read_markdown, read_spans
 from bot.replies.model import Block, Code, Line, Link, Quote, Reply, Span, Text, line, link, one_line, printable
 from bot.replies.new_topic import new_topic_link
-from index.results import Answer, Match, OfferedFix
+from index.results import Answer, Match, ScoredFix
 from knowledge.errors import FoundError
 
 _ERROR_LENGTH = 240
@@ -47,7 +47,7 @@ def reply_to(
 
 
 def fixes_reply(
-    heading: str, fixes: Sequence[OfferedFix], error: FoundError | None = None, now: datetime | None = None
+    heading: str, fixes: Sequence[ScoredFix], error: FoundError | None = None, now: datetime | None = None
 ) -> Reply:
     return Reply((*_error_blocks(error), line(heading), *_things_to_try(fixes, now or datetime.now(UTC))))
 
@@ -62,7 +62,7 @@ def _title(title: str, url: str | None, length: int, *, strong: bool = False) ->
 
 def _item(match: Match, now: datetime) -> Line:
     fix = match.final_fix
-    moment = None if match.kind == "builtin" else (fix and fix.created_at) or match.created_at
+    moment = (fix and fix.created_at) or match.created_at
     facts = [labels.state_in_list(match.kind, match.fix), *([age(moment, now)] if moment else [])]
     if gap := match.version_gap:
         facts.append(one_line(f"about {gap.name} {gap.thread}", _NAME_LENGTH))
@@ -73,19 +73,19 @@ def _error_blocks(error: FoundError | None) -> list[Block]:
     return [Code(error_line(error.text, _ERROR_LENGTH))] if error else []
 
 
-def _solution(fix: OfferedFix, now: datetime) -> Iterator[Block]:
+def _solution(fix: ScoredFix, now: datetime) -> Iterator[Block]:
     yield line(f"{labels.fix_heading(fix.kind)}: ", _title(fix.title, fix.thread_url, _TITLE_LENGTH, strong=True))
     yield from _quoted(fix, now, is_headed=True)
 
 
-def _things_to_try(fixes: Sequence[OfferedFix], now: datetime) -> Iterator[Block]:
+def _things_to_try(fixes: Sequence[ScoredFix], now: datetime) -> Iterator[Block]:
     for number, fix in enumerate(fixes, 1):
         place = f"Fix {number}" if len(fixes) > 1 else "From"
         yield line(Text(f"{place}:", strong=True), " ", _title(fix.title, fix.url, _SHORT_TITLE_LENGTH))
         yield from _quoted(fix, now, is_headed=False)
 
 
-def _quoted(fix: OfferedFix, now: datetime, *, is_headed: bool) -> Iterator[Block]:
+def _quoted(fix: ScoredFix, now: datetime, *, is_headed: bool) -> Iterator[Block]:
     """The title above it links to the post already, so a list spends no room on the address again."""
     is_cut = len(fix.text) > _LONGEST_QUOTE
     yield Quote(read_markdown(fix.text[:_LONGEST_QUOTE]), fix.url, is_cut or (is_headed and fix.shortened))
@@ -105,7 +105,7 @@ def _quoted(fix: OfferedFix, now: datetime, *, is_headed: bool) -> Iterator[Bloc
         yield from _quoted(fix.leads_to, now, is_headed=False)
 
 
-def _credit(fix: OfferedFix, now: datetime, *, is_headed: bool) -> Iterator[Span | str]:
+def _credit(fix: ScoredFix, now: datetime, *, is_headed: bool) -> Iterator[Span | str]:
     yield link(labels.offered_label(fix), fix.url if is_headed and fix.url != fix.thread_url else None)
     if fix.author:
         yield f"{', written' if fix.kind == 'note' and fix.url else ''} by {one_line(fix.author, _NAME_LENGTH)}"

@@ -84,7 +84,7 @@ def gather_causes(archive: Archive, viewer: Viewer) -> Causes:
         for error in _reported(record):
             cause, opens = cause_of(error.signature), error.post_number <= record.first_post_number
             cause.tool = cause.tool or error.tool
-            cause.has_marked_fix |= opens and record.fix is not None and record.fix.kind == "accepted"
+            cause.has_marked_fix |= opens and record.fix is not None and record.fix.accepted
             if record.kind in ("thread", "title"):
                 at = record.created_at if opens else _posted_at(archive, record, error)
                 cause.sightings.append(Sighting(at, record.audience, error.text, record.key, error.post_number))

@@ -7,24 +7,24 @@ from msgspec.structs import replace
 from bot.reports.causes import Cause
 from bot.reports.error_excerpts import reads_as
 from bot.reports.todays_answers import TodaysAnswer
-from index.results import OfferedFix
+from index.results import ScoredFix
 from knowledge.notes.editing import UnusableNoteError, copy_of, make_note
 from knowledge.store import Store
 from knowledge.threads import Post, Thread
 
 
-def mark_of(fix: OfferedFix) -> str:
+def mark_of(fix: ScoredFix) -> str:
     """Stands for the fix and its very words in a form, so that nothing else is confirmed than what was read."""
     return hashlib.sha256(f"{fix.id}\n{fix.whole_text}".encode(errors="replace")).hexdigest()[:16]
 
 
-def note_confirming(fix: OfferedFix, cause: Cause, today: TodaysAnswer, store: Store) -> Thread:
+def note_confirming(fix: ScoredFix, cause: Cause, today: TodaysAnswer, store: Store) -> Thread:
     if not reads_as(today.asked, cause.signature):
         raise UnusableNoteError("Only one line of this error is known, and it needs more. Paste the whole error below.")
     return make_note(title=fix.title, error=today.asked, fix=replace(source_of(fix, store), body=fix.whole_text))
 
 
-def source_of(fix: OfferedFix, store: Store) -> Post:
+def source_of(fix: ScoredFix, store: Store) -> Post:
     """A built-in text has no post behind it."""
     thread = store.threads.get(fix.key)
     post = thread.post(fix.post_number) if thread and thread.kind != "note" else None

@@ -1,13 +1,13 @@
 """The JSON of the replay and the report. It is public: fields may be added, but never renamed or dropped."""
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from bot.replay.review import Review
 from bot.replies.answer_json import Json, fix_json, offered_json
+from bot.reports.listed_thread import ListedThread
 from bot.reports.report import ErrorReport
-from index.results import OfferedFix
-from knowledge.fixes import Fix
+from index.results import ScoredFix
 
 
 def replay_json(review: Review) -> Json:
@@ -25,9 +25,9 @@ def _fields(value: Struct) -> Json:
 def _plain(value: object) -> object:
     """A fix has the same form here as in an answer."""
     match value:
-        case Fix():
-            return fix_json(value)
-        case OfferedFix():
+        case ListedThread():
+            return _fields(replace(value, fix=None)) | {"fix": fix_json(value.fix)}
+        case ScoredFix():
             return offered_json(value)
         case Struct():
             return _fields(value)

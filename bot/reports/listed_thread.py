@@ -4,8 +4,9 @@ from datetime import datetime
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from index.results import Match, OfferedFix
+from index.results import Match, ScoredFix
 from knowledge.fixes import Fix
 from knowledge.threads import Thread, ThreadKind
 
@@ -25,26 +26,9 @@ class ListedThread(Struct, frozen=True, kw_only=True):
         )
 
     @classmethod
-    def offering(cls, fix: OfferedFix, thread: Thread | None) -> Self:
+    def offering(cls, fix: ScoredFix, thread: Thread | None) -> Self:
         """`thread` is the fix's, which a built-in text does not have."""
+        fix = replace(fix, text=fix.whole_text, change="", chance=fix.confidence)
         if thread:
-            return cls.of(thread, _as_posts_fix(fix))
-        return cls(key=fix.key, title=fix.title, url=fix.url, kind="builtin", created_at=None, fix=_as_posts_fix(fix))
-
-
-def _as_posts_fix(fix: OfferedFix) -> Fix:
-    """A built-in text is nobody's accepted fix."""
-    accepted = fix.accepted and fix.kind in ("thread", "note")
-    return Fix(
-        post_number=fix.post_number,
-        text=fix.whole_text,
-        kind="accepted" if accepted else "inferred",
-        probability=1.0 if accepted else fix.confidence,
-        url=fix.url,
-        author=fix.author,
-        created_at=fix.created_at,
-        shortened=fix.shortened,
-        licence=fix.licence,
-        follow_up=fix.follow_up,
-        leads_to=_as_posts_fix(fix.leads_to) if fix.leads_to else None,
-    )
+            return cls.of(thread, fix)
+        return cls(key=fix.key, title=fix.title, url=fix.url, kind="builtin", created_at=None, fix=fix)

@@ -12,7 +12,7 @@ from bot.reports.listed_thread import ListedThread
 from bot.reports.periods import Periods
 from bot.reports.todays_answers import Response, TodaysAnswers
 from bot.reports.weeks import Week, weeks_of
-from index.results import OfferedFix
+from index.results import ScoredFix
 from knowledge.errors import read_errors
 from knowledge.errors.signatures import cause_id
 from knowledge.markup.drafts import fenced
@@ -53,8 +53,8 @@ class CauseRow(Struct, frozen=True, kw_only=True):
     usual: float  # in as many days, on average over the four such spans before
     history: list[int]  # for each of the report's `periods`
     bot: Response
-    fixes: list[OfferedFix]  # what the bot's reply shows
-    candidates: list[OfferedFix]
+    fixes: list[ScoredFix]  # what the bot's reply shows
+    candidates: list[ScoredFix]
     fixed_in: ListedThread | None  # where its answer comes from
     threads: list[ListedThread]  # the newest
     posts: list[ListedPost]  # the newest
@@ -164,7 +164,7 @@ class Reporter:
             posts=[self._post(seen) for seen in newest_first[:listed]],
         )
 
-    def _source_of(self, fix: OfferedFix) -> ListedThread:
+    def _source_of(self, fix: ScoredFix) -> ListedThread:
         return ListedThread.offering(fix, self._store.threads.get(fix.key))
 
     def _trend(self, cause: Cause) -> tuple[int, float]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from bot.core.answering import Answerer
 from bot.reports.causes import Cause
 from bot.reports.error_excerpts import excerpt_for
-from index.results import Answer, Hints, OfferedFix
+from index.results import Answer, Hints, ScoredFix
 from knowledge.markup.drafts import fenced
 from knowledge.store.tallies import votes_stamp
 from knowledge.viewer import Viewer
@@ -21,8 +21,8 @@ _RECENT_SECONDS = 3600
 class TodaysAnswer(NamedTuple):
     asked: str  # the text that the bot was given
     response: Response
-    fixes: list[OfferedFix]  # what its reply shows
-    candidates: list[OfferedFix]  # those, and then its alternatives
+    fixes: list[ScoredFix]  # what its reply shows
+    candidates: list[ScoredFix]  # those, and then its alternatives
     is_crash: bool
 
 

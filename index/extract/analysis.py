@@ -6,10 +6,9 @@ from typing import NamedTuple
 from index.extract.embedding_text import excerpt, gist, real_errors
 from index.extract.records import KeywordFields, RecordedError, ThreadRecord
 from knowledge.errors import MAX_PASTE_BYTES, FoundError, prose_of, read_errors
-from knowledge.fixes import resolve
-from knowledge.fixes.actions import recorded
 from knowledge.fixes.conversation.weighing import ConversationModel
 from knowledge.fixes.quoting.pointers import link_numbers
+from knowledge.fixes.resolving import resolve
 from knowledge.questions.log_facts import places_in, platforms_in, versions_in
 from knowledge.text.addresses import address_key
 from knowledge.text.terms import State, parts_of, signature_term, term_ids, terms_of, terms_with_folders
@@ -65,7 +64,7 @@ def _links(thread: Thread) -> tuple[str, ...]:
 
 def signature_terms(record: ThreadRecord) -> list[str]:
     """A solved thread is listed again under a term of its own, so that no crowd of unanswered repeats can hide it."""
-    is_marked = record.fix is not None and record.fix.kind == "accepted"
+    is_marked = record.fix is not None and record.fix.accepted
     states: list[State] = ["any", "solved", "marked"]
     return [
         signature_term(error.signature, state)
@@ -114,7 +113,7 @@ def analyse(thread: Thread, fix_model: ConversationModel | None = None) -> Analy
         title_terms=" ".join(dict.fromkeys(title_terms)),
         term_ids=term_ids(terms).tobytes(),
         fix_term_ids=term_ids(list(fix_terms)).tobytes(),
-    ).with_passages(list(map(recorded, resolution.passages)))
+    ).with_passages(resolution.passages)
     keywords = KeywordFields(
         title=" ".join(title_terms + parts_of(thread.title)),
         text=" ".join(terms + parts_of(opening)),

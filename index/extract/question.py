@@ -7,6 +7,7 @@ from datetime import date
 from index.encoders import Encoder, Vectors
 from index.extract.embedding_text import excerpt, gist, real_errors
 from knowledge.errors import FoundError, prose_of, read_errors
+from knowledge.questions.asker import NOTHING_SAID, AskersSetup
 from knowledge.questions.log_facts import latest_day_in, places_in, platforms_in, versions_in
 from knowledge.questions.setups import Setup, read_setup
 from knowledge.questions.tried import tried_in
@@ -41,6 +42,7 @@ class Question:
     embedding: Callable[[], Vectors]  # the model runs while the question is searched for by its words
     setup: Setup
     tried: frozenset[str]  # the actions that the asker says did not help
+    as_read: list[FoundError] | None = None  # the errors as a picture showed them, where `errors` are mended
 
     @property
     def vector(self) -> Vectors:
@@ -59,8 +61,10 @@ def _asked(error: FoundError) -> AskedError:
     return AskedError(error, terms, wording[:_MESSAGE_TERMS], core[:_MESSAGE_TERMS], names)
 
 
-def read_question(text: str, encoder: Encoder, errors: list[FoundError] | None = None, said: str = "") -> Question:
-    """`errors` spares a second reading of the text. `said` holds later words on the asker's system.
+def read_question(
+    text: str, encoder: Encoder, errors: list[FoundError] | None = None, said: AskersSetup = NOTHING_SAID
+) -> Question:
+    """`errors` spares a second reading of the text. `said` is what the asker told later, which outweighs the log.
 
     Raises TooLargeError for a paste past the reader's limit.
     """
@@ -71,7 +75,7 @@ def read_question(text: str, encoder: Encoder, errors: list[FoundError] | None =
     return Question(
         embedding=encoder.encode_meanwhile(gist("", errors, prose) or short[:400]),
         text=text,
-        setup=read_setup(text).updated_by(read_setup(said)),
+        setup=read_setup(text).updated_by(said.machine),
         tried=tried_in(text),
         errors=errors,
         causes=[_asked(error) for error in real_errors(errors)[:_MATCHED_ERRORS]],
@@ -80,6 +84,6 @@ def read_question(text: str, encoder: Encoder, errors: list[FoundError] | None =
         prose=terms_of(prose[:3000]),
         places=places_in(short),
         day=latest_day_in(short),
-        platforms=platforms_in(said) or platforms_in(short),
-        versions=versions_in(short) | versions_in(said),
+        platforms=(said.machine.system,) if said.machine.system else platforms_in(short),
+        versions=versions_in(short) | {name: [version] for name, version in said.versions},
     )

@@ -1,5 +1,6 @@
 """What the index knows of one thread: all that ranking and a reply need, so that no post is read again."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple, Self
 
@@ -7,7 +8,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from knowledge.errors.model import Role
-from knowledge.fixes import Fix, Passage
+from knowledge.fixes import Fix
 from knowledge.threads import ThreadKind
 
 
@@ -21,12 +22,6 @@ class RecordedError(Struct, frozen=True, kw_only=True, array_like=True):
     role: Role
     names: tuple[str, ...]
     terms: str  # of the signature, separated by spaces
-
-
-class RecordedPassage(Struct, frozen=True, array_like=True):
-    passage: Passage
-    terms: str  # distinct, and separated by spaces
-    actions: str  # the flags, packages, commands and changes that it names, separated by spaces
 
 
 class ThreadRecord(Struct, frozen=True, kw_only=True, array_like=True):
@@ -52,10 +47,10 @@ class ThreadRecord(Struct, frozen=True, kw_only=True, array_like=True):
     vector_digest: bytes = b""
     packed_passages: bytes = b""  # unpacked only for the few threads that match best
 
-    def passages(self) -> list[RecordedPassage]:
-        return msgpack.decode(self.packed_passages, type=list[RecordedPassage]) if self.packed_passages else []
+    def passages(self) -> list[Fix]:
+        return msgpack.decode(self.packed_passages, type=list[Fix]) if self.packed_passages else []
 
-    def with_passages(self, passages: list[RecordedPassage]) -> Self:
+    def with_passages(self, passages: Sequence[Fix]) -> Self:
         return replace(self, packed_passages=msgpack.encode(passages) if passages else b"")
 
 

@@ -1,25 +1,18 @@
-"""The texts that may be the fix: passages of the best threads, built-in notes and packages."""
+"""The passages of the best threads that may be the fix."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-import knowledge.notes.builtin as builtin
-import knowledge.notes.packages as packages
-from index.extract.question import Question
-from index.extract.records import RecordedPassage, ThreadRecord
-from index.retrieval.features.table import Column
+from index.extract.records import ThreadRecord
+from index.retrieval.retriever import Retrieved
 from index.storage.view import View
-from knowledge.advice import Advice
-from knowledge.fixes import Passage
-from knowledge.fixes.actions import actions_in, instruction_terms, recorded
+from knowledge.fixes import Fix
 from knowledge.text.addresses import address_key
 
 _THREADS = 10
 _LEAST_SAME = 0.008
 _PASSAGES_PER_THREAD = 8
-_MOST_ADVICE = 4
 _NEWS_LENGTH = 200
 _NEWS = frozenset(
     "fix done merg close resolv verifi solv work now should issu problem bug alreadi confirm think believ sure reopen "
@@ -27,98 +20,45 @@ _NEWS = frozenset(
 )
 
 
-class QuotedCandidate(NamedTuple):
-    row: int  # of its thread, among the candidate threads
+class Candidate(NamedTuple):
+    row: int  # of its thread, among those retrieved
     record: ThreadRecord
-    passage: Passage
-    terms: list[str]
-    actions: list[str]
-
-    @property
-    def id(self) -> str:
-        return passage_id(self.record.key, self.passage)
-
-    @property
-    def text(self) -> str:
-        return self.passage.text
+    fix: Fix
 
 
-class BuiltinCandidate(NamedTuple):
-    advice: Advice
-    terms: list[str]
-    actions: list[str]
-    by_words: float = 0.0  # for a question with no error: the probability that the note solves it, judged as a thread
-
-    @property
-    def id(self) -> str:
-        return self.advice.key
-
-    @property
-    def text(self) -> str:
-        return self.advice.text
-
-
-FixCandidate = QuotedCandidate | BuiltinCandidate
-
-
-def passage_id(key: str, passage: Passage) -> str:
-    return f"{key} {passage.post_number}.{passage.part}"
-
-
-def passages_in(record: ThreadRecord) -> list[RecordedPassage]:
-    """An index from before passages has each thread's one fix, and answers from that while it is rebuilt."""
-    if record.packed_passages or record.fix is None:
-        return record.passages()
-    return [recorded(Passage.of(record.fix))]
-
-
-def quoted_candidates(records: Sequence[ThreadRecord], same: Column, view: View) -> list[QuotedCandidate]:
+def quoted_candidates(found: Retrieved) -> list[Candidate]:
+    if found.question.is_only_wrapper:
+        return []  # it is shared by unrelated failures, so no thread's fix is for it
+    records, same = found.records, found.scores.same_problem
     rows = [
-        row for row in np.argsort(-same, kind="stable").tolist() if records[row].fix or records[row].packed_passages
+        row
+        for row in np.argsort(-same, kind="stable").tolist()
+        if (records[row].fix or records[row].packed_passages) and records[row].key not in found.set_aside
     ]
     candidates = []
     for row in (row for row in rows[:_THREADS] if same[row] >= _LEAST_SAME):
-        passages = sorted(passages_in(records[row]), key=lambda one: -one.passage.chance - one.passage.accepted)
-        news = {one.passage.follow_up.post_number for one in passages if one.passage.follow_up and "#" in one.actions}
+        record = records[row]
+        passages = record.passages() or ([record.fix] if record.fix else [])
+        passages.sort(key=lambda fix: -fix.chance - fix.accepted)
+        news = {fix.follow_up.post_number for fix in passages if fix.follow_up and "#" in fix.actions}
         candidates += [
-            QuotedCandidate(row, records[row], one.passage, one.terms.split(), one.actions.split())
-            for one in passages[:_PASSAGES_PER_THREAD]
-            if _says_something(one) and not _is_news_of_another(one, news) and not _only_points(one.passage, view)
+            Candidate(row, record, fix)
+            for fix in passages[:_PASSAGES_PER_THREAD]
+            if _says_something(fix) and not _is_news_of_another(fix, news) and not _only_points(fix, found.view)
         ]
     return candidates
 
 
-def _says_something(recorded: RecordedPassage) -> bool:
+def _says_something(fix: Fix) -> bool:
     """A bare "Fixed" names nothing to do."""
-    passage = recorded.passage
-    return (
-        passage.accepted
-        or "://" in passage.text
-        or bool(recorded.actions)
-        or not _NEWS.issuperset(recorded.terms.split())
-    )
+    return fix.accepted or "://" in fix.text or bool(fix.actions) or not _NEWS.issuperset(fix.terms.split())
 
 
-def _is_news_of_another(recorded: RecordedPassage, news: set[int]) -> bool:
+def _is_news_of_another(fix: Fix, news: set[int]) -> bool:
     """A later "it is merged now" is shown under the change that it tells of, and is no second fix."""
-    passage = recorded.passage
-    return (
-        passage.post_number in news
-        and not passage.accepted
-        and "#" not in recorded.actions
-        and len(passage.text) < _NEWS_LENGTH
-    )
+    return fix.post_number in news and not fix.accepted and "#" not in fix.actions and len(fix.text) < _NEWS_LENGTH
 
 
-def _only_points(passage: Passage, view: View) -> bool:
+def _only_points(fix: Fix, view: View) -> bool:
     """The thread that it points to speaks for itself. A person's mark is shown all the same."""
-    return bool(passage.points_to and not passage.accepted and view.record(address_key(passage.points_to)))
-
-
-def advice_for(question: Question) -> list[Advice]:
-    asked = question.errors, question.text, question.setup
-    return [*packages.advise(*asked)[:_MOST_ADVICE], *builtin.advise(*asked)[:_MOST_ADVICE]]
-
-
-def builtin_candidate(advice: Advice, by_words: float = 0.0) -> BuiltinCandidate:
-    return BuiltinCandidate(advice, instruction_terms(advice.text), actions_in(advice.text), by_words)
+    return bool(fix.points_to and not fix.accepted and view.record(address_key(fix.points_to)))

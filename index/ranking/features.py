@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from index.extract.question import Question
-from index.ranking.candidates import BuiltinCandidate, QuotedCandidate
+from index.ranking.candidates import Candidate
 from index.retrieval.features.table import Column, Features, columns
 from index.retrieval.tools import COMPILERS_AND_LINKERS
 from index.storage.rarity import Rarity
 from index.weights import log_odds_of
+from knowledge.fixes import Fix
 from knowledge.fixes.actions import REMEDIES
 
 TRAITS = (
@@ -30,7 +31,7 @@ _OF_ITS_THREAD = (
 
 
 def passage_features(
-    question: Question, candidates: Sequence[QuotedCandidate], threads: Features, rarity: Rarity
+    question: Question, candidates: Sequence[Candidate], threads: Features, rarity: Rarity
 ) -> Features:
     """All but those that depend on the threads' scores, which `with_thread_scores` adds."""
     of_error = {term for cause in question.causes[:1] for term in cause.terms}
@@ -39,25 +40,26 @@ def passage_features(
     is_crash = bool(question.errors) and question.errors[0].crash
     best: dict[int, float] = {}
     for candidate in candidates:
-        best[candidate.row] = max(best.get(candidate.row, 0.0), candidate.passage.chance + candidate.passage.accepted)
+        best[candidate.row] = max(best.get(candidate.row, 0.0), candidate.fix.chance + candidate.fix.accepted)
     error_posts, likeness = threads["error_post"].tolist(), threads["likeness"].tolist()
     traits = np.zeros((len(TRAITS), len(candidates)))
 
-    def row(place: int, candidate: QuotedCandidate) -> dict[str, float]:
-        passage, record, terms = candidate.passage, candidate.record, set(candidate.terms)
-        traits[[_TRAIT_COLUMN[one] for one in (*passage.traits, *candidate.actions) if one in _TRAIT_COLUMN], place] = 1
+    def row(place: int, candidate: Candidate) -> dict[str, float]:
+        passage, record, terms = candidate.fix, candidate.record, set(candidate.fix.terms.split())
+        actions = passage.actions.split()
+        traits[[_TRAIT_COLUMN[one] for one in (*passage.traits, *actions) if one in _TRAIT_COLUMN], place] = 1
         chance = min(max(passage.chance, passage.accepted, 0.003), 0.97)
         return _tie_to_error(candidate, int(error_posts[candidate.row]) if likeness[candidate.row] else 0, said) | {
             "post_chance": chance,
             "post_log_odds": math.log(chance / (1 - chance)),
             "accepted": passage.accepted or record.kind == "change",
             "best_of_thread": passage.chance + passage.accepted == best[candidate.row],
-            "second_part": passage.part,
+            "second_part": "second_part" in passage.traits,
             "in_question": passage.post_number == record.first_post_number,
             "worth": math.log1p(max(passage.worth, 0)),
             "length": math.log1p(len(passage.text) / 50),
             "terse": len(terms) < 4,
-            "has_action": any(action[0] != "~" for action in candidate.actions),
+            "has_action": any(action[0] != "~" for action in actions),
             "has_follow_up": passage.follow_up is not None,
             "points_away": passage.points_to is not None,
             "long_thread": math.log1p(record.reply_count),
@@ -75,9 +77,9 @@ def passage_features(
     return own | dict(zip(TRAITS, traits, strict=True)) | {name: threads[name][rows] for name in _OF_ITS_THREAD}
 
 
-def _tie_to_error(candidate: QuotedCandidate, error_post: int, said: set[str]) -> dict[str, float]:
+def _tie_to_error(candidate: Candidate, error_post: int, said: set[str]) -> dict[str, float]:
     """A long thread holds several problems. A passage most likely answers the last error that was posted before it."""
-    record, number = candidate.record, candidate.passage.post_number
+    record, number = candidate.record, candidate.fix.post_number
     error_post = max(error_post, record.first_post_number)
     between = [error for error in record.errors if error_post < error.post_number < number]
     newer = {error.post_number for error in between}
@@ -95,11 +97,11 @@ def _tie_to_error(candidate: QuotedCandidate, error_post: int, said: set[str]) -
     return {
         "before_error": number < error_post,
         "errors_between": math.log1p(len(newer)),
-        "names_newer_error": bool(newer_names) and any(map(candidate.text.lower().__contains__, newer_names)),
+        "names_newer_error": bool(newer_names) and any(map(candidate.fix.text.lower().__contains__, newer_names)),
         "moved_on": moved_on,
         "late_error": is_late,
         # A mark is for the asker's problem, and not for one that somebody else brought to the thread.
-        "for_another": candidate.passage.accepted and is_late and not is_askers,
+        "for_another": candidate.fix.accepted and is_late and not is_askers,
         "far_from_late_error": is_late * math.log1p(max(number - error_post - 1, 0)),
     }
 
@@ -116,24 +118,23 @@ def with_thread_scores(features: Features, same: Column, rows: list[int]) -> Fea
     }
 
 
-def builtin_features(question: Question, candidates: Sequence[BuiltinCandidate]) -> Features:
+def builtin_features(question: Question, fixes: Sequence[Fix], by_words: Mapping[str, float]) -> Features:
     is_compiler = bool(question.errors) and question.errors[0].tool in COMPILERS_AND_LINKERS
 
-    def row(place: int, candidate: BuiltinCandidate) -> dict[str, float]:
-        advice = candidate.advice
+    def row(place: int, fix: Fix) -> dict[str, float]:
         return {
-            "cure": advice.reach == "cure",
-            "general": advice.reach == "general",
-            "package": advice.kind == "package",
-            "later_error": advice.error_place > 0,
-            "not_first": any(other.advice.kind == advice.kind for other in candidates[:place]),
+            "cure": fix.reach == "cure",
+            "general": fix.reach == "general",
+            "package": fix.kind == "package",
+            "later_error": fix.error_place > 0,
+            "not_first": any(other.kind == fix.kind for other in fixes[:place]),
             "compiler": is_compiler,
             "crash": bool(question.errors) and question.errors[0].crash,
             # Someone who writes at length has usually been through the everyday causes.
             "prose_length": math.log1p(len(question.prose) / 5),
             "log_length": math.log1p(len(question.terms) / 30),
-            "by_words": candidate.by_words > 0,
-            "by_words_log": math.log(candidate.by_words) if candidate.by_words else 0.0,
+            "by_words": fix.key in by_words,
+            "by_words_log": math.log(by_words.get(fix.key, 1.0)),
         }
 
-    return columns([row(place, candidate) for place, candidate in enumerate(candidates)])
+    return columns([row(place, fix) for place, fix in enumerate(fixes)])

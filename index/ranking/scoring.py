@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from index.extract.question import Question
 from index.ranking.agreement import SAME_FIX, Likeness, likeness_of
-from index.ranking.candidates import BuiltinCandidate, FixCandidate, QuotedCandidate
+from index.ranking.candidates import quoted_candidates
 from index.ranking.features import builtin_features, passage_features, with_thread_scores
+from index.results import ScoredFix
 from index.retrieval.features.table import Column, Features
-from index.retrieval.thread_scoring import ThreadScores, capped
-from index.storage.rarity import Rarity
+from index.retrieval.retriever import Retrieved
+from index.retrieval.thread_scoring import ThreadScores, capped, shows_the_error
 from index.weights import FixModel
+from knowledge.fixes import Fix
 from knowledge.fixes.conversation.weighing import sigmoid
 
 LEAST_LOG_ODDS = -3.2  # no company lifts a text that is this unlikely by itself
@@ -27,7 +28,7 @@ _BUILTIN = -1  # stands for the thread of a built-in text
 class FixTable(NamedTuple):
     """The quoted candidates come first, then the built-in ones."""
 
-    candidates: list[FixCandidate]
+    candidates: list[Fix]
     rows: list[int]  # of each quoted candidate's thread
     quoted: Features
     builtin: Features
@@ -38,22 +39,30 @@ class FixTable(NamedTuple):
         return np.array([*self.rows, *[_BUILTIN] * (len(self.candidates) - len(self.rows))], np.intp)
 
 
-def fix_table(
-    question: Question,
-    quoted: list[QuotedCandidate],
-    builtin: list[BuiltinCandidate],
-    threads: Features,
-    rarity: Rarity,
-) -> FixTable:
-    candidates: list[FixCandidate] = [*quoted, *builtin]
-    asked_terms = {term for cause in question.causes[:1] for term in cause.terms}
+def fix_table(found: Retrieved) -> FixTable:
+    question, quoted, rarity = found.question, quoted_candidates(found), found.view.index.rarity
+    fixes = [*(candidate.fix for candidate in quoted), *found.builtin]
     return FixTable(
-        candidates,
+        fixes,
         [candidate.row for candidate in quoted],
-        passage_features(question, quoted, threads, rarity) if quoted else {},
-        builtin_features(question, builtin) if builtin else {},
-        likeness_of(candidates, asked_terms, rarity) if candidates else np.zeros((0, 0)),
+        passage_features(question, quoted, found.features, rarity) if quoted else {},
+        builtin_features(question, found.builtin, found.by_words) if found.builtin else {},
+        likeness_of(fixes, question, rarity),
     )
+
+
+def select(found: Retrieved, model: FixModel, table: FixTable | None = None) -> list[ScoredFix]:
+    """Every candidate, with the probability that it solves the question. The fitting gives a ready `table`."""
+    table = table or fix_table(found)
+    if not table.candidates:
+        return []
+    confidences = _chances(model, table, found)
+    elsewhere = np.zeros(len(confidences), bool)
+    if table.rows:
+        elsewhere[: len(table.rows)] = table.quoted["before_error"] + table.quoted["for_another"] > 0
+        confidences = under_the_rules(table, confidences, found.scores, shows_the_error(found.features))
+    scored = zip(table.candidates, confidences.tolist(), elsewhere.tolist(), strict=True)
+    return [ScoredFix.of(fix, confidence, is_elsewhere=is_elsewhere) for fix, confidence, is_elsewhere in scored]
 
 
 def alone(model: FixModel, table: FixTable, same: Column) -> Column:
@@ -111,14 +120,13 @@ def company_features(table: FixTable, log_odds: Column, same: Column) -> Feature
     }
 
 
-def score_fixes(model: FixModel, table: FixTable, same: Column) -> Column:
-    if not table.candidates:
-        return np.zeros(0)
+def _chances(model: FixModel, table: FixTable, found: Retrieved) -> Column:
+    same = found.scores.same_problem
     log_odds = alone(model, table, same)
     together = model.together.chances(company_features(table, log_odds, same))
     confidences = np.where(log_odds > LEAST_LOG_ODDS, together, np.minimum(together, sigmoid(log_odds)))
     # The labels hold almost no plain question that a note is about, so for a clear one the threads' scale speaks.
-    by_words = np.array([one.by_words if isinstance(one, BuiltinCandidate) else 0.0 for one in table.candidates])
+    by_words = np.array([found.by_words.get(fix.id, 0.0) for fix in table.candidates])
     scores: Column = np.maximum(confidences, by_words * (by_words >= _CLEARLY_ABOUT_IT))
     return scores
 
@@ -131,7 +139,7 @@ def under_the_rules(
     quoted, builtin = confidences[:count], confidences[count:]
     is_elsewhere = table.quoted["before_error"] + table.quoted["for_another"] > 0
     is_exact = table.quoted["likeness"] > _EXACT
-    is_for_other = (table.quoted["names_newer_error"] > 0) | threads.is_set_aside[rows]
+    is_for_other = table.quoted["names_newer_error"] > 0
     quoted = quoted * np.where(is_for_other, _FOR_SOMETHING_ELSE, 1)
     quoted = capped(quoted, ~shows_error[rows] | is_elsewhere)
     # A person's mark, or word that a change was merged, settles which text is the thread's fix. That is most of the
@@ -143,13 +151,8 @@ def under_the_rules(
     rivals = ((1 - table.likeness[:count, :count]) ** 2 * quoted * (rows != rows[:, None])).max(axis=1)
     is_settled = (is_marked | is_merged) & is_exact & ~is_elsewhere
     quoted = np.maximum(quoted, is_settled * threads.confidence[rows] * (1 - rivals**2))
-    # A mark leads its thread, so marking another post corrects the bot.
     leads = is_marked & ~is_elsewhere
     may_lead = leads | ~np.isin(rows, rows[leads])
-    for place in np.flatnonzero(leads):
-        own, mark = rows == rows[place], quoted[place]
-        quoted[own] = np.minimum(quoted[own], _BELOW_THE_MARK * mark)
-        quoted[place] = mark
     # One instruction has one chance, whoever words it, and the community's own wording leads.
     for column, confidence in enumerate(builtin, count):
         is_same = may_lead & (table.likeness[:count, column] >= SAME_FIX) & (quoted >= _CLEAR_ENOUGH * confidence)

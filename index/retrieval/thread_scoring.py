@@ -19,7 +19,6 @@ _WHOLE_QUOTE = 0.99
 class ThreadScores(NamedTuple):
     same_problem: Column
     confidence: Column
-    is_set_aside: NDArray[np.bool_]  # it is of another source than the one that the question prefers
 
 
 def shows_the_error(features: Features) -> NDArray[np.bool_]:
@@ -54,7 +53,7 @@ def score_threads(model: ThreadModel, features: Features, links: Links) -> Threa
     confidence = calibrated + (product - calibrated) * features["small_archive"]
     hidden = ~shows_the_error(features)
     same, confidence = capped(same, hidden), capped(confidence, hidden)
-    return ThreadScores(np.maximum(same, confidence), confidence, np.zeros(len(same), bool))
+    return ThreadScores(np.maximum(same, confidence), confidence)
 
 
 def reasons(

@@ -39,10 +39,6 @@ class UnusableIndexError(SeenitError):
     """The index is missing, damaged or made for something else. Building it again cures that."""
 
 
-class ForeignIndexError(UnusableIndexError):
-    """The index is from another model or another version of seenit."""
-
-
 class _Job(NamedTuple):
     changes: Iterable[Revision]
     revision: int  # the store's, before the first change was read
@@ -70,17 +66,16 @@ class IndexFolder:
     def last_snapshot(self) -> Snapshot | None:
         return self._opened[1] if self._opened else None
 
-    def snapshot(self, origin: str, *, any_analysis: bool = False) -> Snapshot:
-        """With `any_analysis`, also an index whose threads another release has read: fit to answer, not to update."""
+    def snapshot(self, origin: str) -> Snapshot:
         with self._opening:
             while True:
-                manifest = self._manifest(origin, any_analysis)
+                manifest = self._manifest(origin)
                 if self._opened and self._opened[0] == manifest:
                     return self._opened[1]
                 try:
                     parts = self._open(manifest, only_reading=True)
                 except UnusableIndexError:
-                    if self._manifest(origin, any_analysis) == manifest:  # else a writer has just swapped it
+                    if self._manifest(origin) == manifest:  # else a writer has just swapped it
                         raise
                 else:
                     self._opened = manifest, Snapshot(parts, manifest.revision, manifest.written_at)
@@ -89,10 +84,17 @@ class IndexFolder:
         """Also true when a process with other code or settings has replaced our index, so as not to fight it."""
         try:
             return self.snapshot(store.id).revision == store.threads.revision
-        except ForeignIndexError:
-            return self._opened is not None and self._opened[0].analysis == self._analyser.checksum
         except UnusableIndexError:
-            return False
+            return self._opened is not None and self._is_anothers()
+
+    def _is_anothers(self) -> bool:
+        with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
+            manifest = self._read_manifest()
+            return (manifest.analysis, manifest.model) != (self._analyser.checksum, self._encoder.id)
+        return False
+
+    def _read_manifest(self) -> Manifest:
+        return msgspec.json.decode((self._path / MANIFEST_FILE).read_bytes(), type=Manifest)
 
     def update(self, store: Store, progress: Progress) -> None:
         try:
@@ -119,17 +121,17 @@ class IndexFolder:
             changes = (Revision(number, 0, thread) for number, thread in enumerate(threads))
             self._build(origin, _Job(changes, revision=0, readers=0, advance=lambda _: None))
 
-    def _manifest(self, origin: str, any_analysis: bool = False) -> Manifest:
+    def _manifest(self, origin: str) -> Manifest:
         try:
-            manifest = msgspec.json.decode((self._path / MANIFEST_FILE).read_bytes(), type=Manifest)
+            manifest = self._read_manifest()
         except FileNotFoundError:
             raise UnusableIndexError("There is no index yet.") from None
         except (msgspec.DecodeError, UnicodeDecodeError) as problem:
             raise UnusableIndexError(f"The index is damaged: {MANIFEST_FILE}: {problem}.") from problem
-        if manifest.format != FORMAT or not (any_analysis or manifest.analysis == self._analyser.checksum):
-            raise ForeignIndexError("The index was written by another version of seenit.")
+        if manifest.format != FORMAT or manifest.analysis != self._analyser.checksum:
+            raise UnusableIndexError("The index was written by another version of seenit.")
         if manifest.model != self._encoder.id:
-            raise ForeignIndexError(f"The index was made with another model, {manifest.model}.")
+            raise UnusableIndexError(f"The index was made with another model, {manifest.model}.")
         if manifest.origin != origin:
             raise UnusableIndexError("The index was made from another store.")
         return manifest
@@ -144,7 +146,7 @@ class IndexFolder:
                     raise DamagedError(f"{file} has changed.")
             self._verified = expected
             vectors = VectorIndex((folder / manifest.vectors).read_bytes())
-            records = RecordTable(folder / "cards.sqlite", only_reading=only_reading)
+            records = RecordTable(folder / "records.sqlite", only_reading=only_reading)
             return Parts(records, Keywords(folder / "keywords"), vectors)
         except (DamagedError, FileNotFoundError, RuntimeError) as problem:
             raise UnusableIndexError(f"The index is damaged: {problem}") from problem
@@ -165,7 +167,7 @@ class IndexFolder:
         folder = self._path / blank.generation
         (folder / "keywords").mkdir(parents=True)
         try:
-            records = RecordTable(folder / "cards.sqlite", create=True)
+            records = RecordTable(folder / "records.sqlite", create=True)
             parts = Parts(records, Keywords(folder / "keywords", create=True), VectorIndex())
             self._write(blank, parts, job)
             with closing(self._cache()) as cache:
@@ -204,7 +206,7 @@ class IndexFolder:
     def _remove_unused_generations(self) -> None:
         in_use = None
         with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
-            in_use = msgspec.json.decode((self._path / MANIFEST_FILE).read_bytes(), type=Manifest).generation
+            in_use = self._read_manifest().generation
         for folder in self._path.glob("generation-*"):
             if folder.name != in_use:
                 shutil.rmtree(folder, ignore_errors=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-FORMAT = 1  # of the index's files
+FORMAT = 2  # of the index's files
 MANIFEST_FILE = "index.json"
 
 

@@ -12,15 +12,14 @@ import msgspec
 from index.extract.records import ThreadRecord
 from knowledge.sqlite import DamagedError, NoRoomError, explained, placeholders
 
-# The names are those of format 1, so that an older index can answer while a new one is built.
 _SCHEMA = """
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
-CREATE TABLE cards (
+CREATE TABLE records (
     number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
-    has_error INTEGER NOT NULL, fix_kind TEXT, card BLOB NOT NULL
+    has_error INTEGER NOT NULL, fix_kind TEXT, record BLOB NOT NULL
 );
-CREATE INDEX cards_by_state ON cards (has_error, fix_kind);
+CREATE INDEX records_by_state ON records (has_error, fix_kind);
 """
 _PAGE = 500
 
@@ -53,7 +52,7 @@ class RecordTable:
     def _connect(self, address: str, schema: str) -> None:
         with self._explained():
             self._connection = sqlite3.connect(address, timeout=30, check_same_thread=False, uri=True)
-            self._connection.executescript(f"PRAGMA secure_delete = ON; {schema} SELECT number FROM cards LIMIT 1;")
+            self._connection.executescript(f"PRAGMA secure_delete = ON; {schema} SELECT number FROM records LIMIT 1;")
 
     def _explained(self) -> AbstractContextManager[None]:
         return explained(self._file, "Run `seenit rebuild`.")
@@ -63,7 +62,7 @@ class RecordTable:
             return self._connection.execute(query, values).fetchall()
 
     def _records(self, condition: str, values: Sequence[object]) -> dict[int, ThreadRecord]:
-        rows = self._rows(f"SELECT number, card FROM cards WHERE {condition}", values)
+        rows = self._rows(f"SELECT number, record FROM records WHERE {condition}", values)
         try:
             return {number: self._decoder.decode(record) for number, record in rows}
         except (msgspec.DecodeError, ValueError, TypeError) as problem:
@@ -84,7 +83,7 @@ class RecordTable:
     def counts(self, keys: Collection[str] | None = None) -> Counts:
         """Of all threads, or of the given ones."""
         query = (
-            "SELECT count(*), total(has_error), total(fix_kind = 'accepted'), total(fix_kind = 'inferred') FROM cards"
+            "SELECT count(*), total(has_error), total(fix_kind = 'accepted'), total(fix_kind = 'inferred') FROM records"
         )
         if keys is None:
             return Counts(*map(int, self._rows(query)[0]))
@@ -92,12 +91,12 @@ class RecordTable:
         return Counts(*map(int, self._rows(f"{query} WHERE key IN (SELECT value FROM json_each(?))", (listed,))[0]))
 
     def put(self, number: int, record: ThreadRecord) -> None:
-        fix_kind = record.fix.kind if record.fix else None
+        fix_kind = record.fix and ("accepted" if record.fix.accepted else "inferred")
         row = (number, record.key, bool(record.errors), fix_kind, msgspec.msgpack.encode(record))
-        self._rows("INSERT OR REPLACE INTO cards VALUES (?, ?, ?, ?, ?)", row)
+        self._rows("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", row)
 
     def remove(self, number: int) -> None:
-        self._rows("DELETE FROM cards WHERE number = ?", (number,))
+        self._rows("DELETE FROM records WHERE number = ?", (number,))
 
     def commit(self) -> None:
         with self._lock, self._explained():

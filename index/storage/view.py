@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from index.extract.records import ThreadRecord
 from index.results import Match
 from index.storage.snapshot import Snapshot
-from knowledge.fixes import Fix, follow
+from knowledge.fixes import Fix
+from knowledge.fixes.quoting.pointers import follow
 from knowledge.text.addresses import address_key
+from knowledge.threads import Thread
 from knowledge.viewer import PUBLIC, Viewer
 
 
@@ -24,6 +26,10 @@ class View:
     def record(self, key: str) -> ThreadRecord | None:
         return next(iter(self.shown(self.index.table.by_key([key]).values())), None)
 
+    def thread(self, key: str) -> Thread | None:
+        """Its posts, which an index alone does not have."""
+        return None
+
     def change_named(self, url: str) -> str:
         """What became of the pull request at this address, as a sentence. Empty where none is known."""
         return ""
@@ -37,7 +43,7 @@ class View:
 
         return follow(fix, fix_at) if fix and fix.points_to else fix
 
-    def match(self, record: ThreadRecord) -> Match:
+    def match(self, record: ThreadRecord, fix: Fix | None = None) -> Match:
         """The thread as a match, before any question is held against it."""
         return Match(
             key=record.key,
@@ -46,7 +52,7 @@ class View:
             kind=record.kind,
             confidence=0.0,
             same_problem=0.0,
-            fix=self.followed(record.fix),
+            fix=self.followed(fix or record.fix),
             created_at=record.created_at,
             reply_count=record.reply_count,
             audience=record.audience,

@@ -1,8 +1,5 @@
-"""Which post solves a thread, and how sure that is."""
+"""What a fix is, which post of a thread holds one, and which of its words to quote."""
 
-from knowledge.fixes.model import Fix, FollowUp, Passage, Resolution
-from knowledge.fixes.quoting.pointers import follow
-from knowledge.fixes.quoting.quotes import quote_of
-from knowledge.fixes.resolving import resolve
+from knowledge.fixes.model import Fix, FixKind, FollowUp, Reach, Resolution
 
-__all__ = ["Fix", "FollowUp", "Passage", "Resolution", "follow", "quote_of", "resolve"]
+__all__ = ["Fix", "FixKind", "FollowUp", "Reach", "Resolution"]

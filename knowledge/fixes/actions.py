@@ -2,8 +2,6 @@
 
 import re
 
-from index.extract.records import RecordedPassage
-from knowledge.fixes import Passage
 from knowledge.text.terms import terms_of
 
 _MOST_TERMS = 60
@@ -53,7 +51,3 @@ def actions_in(text: str) -> list[str]:
 
 def instruction_terms(text: str) -> list[str]:
     return list(dict.fromkeys(terms_of(_ADDRESS.sub(" ", text))))[:_MOST_TERMS]
-
-
-def recorded(passage: Passage) -> RecordedPassage:
-    return RecordedPassage(passage, " ".join(instruction_terms(passage.text)), " ".join(actions_in(passage.text)))

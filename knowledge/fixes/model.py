@@ -1,9 +1,18 @@
-"""What solves a thread, and how sure that is."""
+"""A fix, wherever it comes from."""
 
+import zlib
 from datetime import datetime
-from typing import Literal, Self
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
+
+from knowledge.fixes.actions import actions_in, instruction_terms
+
+FixKind = Literal["thread", "note", "page", "builtin", "package"]
+# How often a built-in text is the remedy. "cure": the error decides it. "likely": it is the usual one of several.
+# "general": a way to find the cause, which is never an `answer`.
+Reach = Literal["cure", "likely", "general"]
 
 
 class FollowUp(Struct, frozen=True, kw_only=True):
@@ -15,62 +24,67 @@ class FollowUp(Struct, frozen=True, kw_only=True):
     author: str | None = None
 
 
-class Fix(Struct, frozen=True, kw_only=True):
-    post_number: int
-    text: str  # the part of the post that holds the fix, in light Markdown
-    kind: Literal["accepted", "inferred"]
-    probability: float  # that this post holds a fix; 1 when a person marked it
-    url: str | None = None
+class Fix(Struct, frozen=True, kw_only=True, array_like=True):
+    """One thing to do: a span of one post, or one built-in text. Whether it solves a question is judged elsewhere."""
+
+    text: str  # light Markdown
+
+    # Its source. The key of a built-in text is the same in any release: "id:builtin/SLUG" or "id:package/NAME".
+    key: str
+    kind: FixKind
+    title: str
+    thread_url: str | None = None
+    audience: str | None = None
+    is_change: bool = False  # the source is a merged pull request
+
+    # Its place there, and its credit.
+    post_number: int = 0
+    span: tuple[int, int] = (0, 0)  # characters of the post's body
+    joined_post: int | None = None  # the next message, where the span runs on into it
+    shortened: bool = False
+    url: str | None = None  # of the post, or else of its thread
     author: str | None = None
     created_at: datetime | None = None
-    shortened: bool = False
     licence: str | None = None
+
+    # What its conversation says of it.
+    accepted: bool = False  # a person marked it, or wrote it as the fix
+    chance: float = 1.0  # that its post holds a fix
+    worth: float = 0.0  # how much of it reads as something to do
+    traits: tuple[str, ...] = ()  # the kinds of thing that it says and holds
     follow_up: FollowUp | None = None
-    points_to: str | None = None  # the URL of another thread, when the post only points there
+    points_to: str | None = None  # the URL of another thread: all that the post says, unless it is marked
     leads_to: "Fix | None" = None  # that thread's fix, when the archive has it
 
+    # For a built-in text.
+    reach: Reach = "cure"
+    error_place: int = 0  # which of the paste's errors it answers
 
-class Passage(Struct, frozen=True, kw_only=True, array_like=True):
-    """A part of a post that may say what to do. Whether it does for some question is the ranking's to judge."""
+    systems: tuple[str, ...] = ()  # those that its commands are for; none for any
 
-    post_number: int
-    part: int = 0  # 1 for the second passage of one post
-    joined_post: int | None = None  # the next message, where the fix goes on in it
-    text: str
-    chance: float  # that its post holds a fix, by the conversation alone
-    worth: float  # how much of it reads as something to do
-    traits: tuple[str, ...]  # the kinds of thing that it says and holds
-    accepted: bool
-    shortened: bool
-    url: str | None
-    author: str | None
-    created_at: datetime | None
-    licence: str | None
-    follow_up: FollowUp | None
-    points_to: str | None  # the URL of another thread: all that the post says, unless it is marked
+    # Derived from the text as it was first cut, so they hold when a reply shortens it.
+    id: str = ""  # holds no text, and finds the fix again for as long as these words stand
+    terms: str = ""  # separated by spaces
+    actions: str = ""  # the flags, packages, commands and changes that it names, separated by spaces
 
-    @classmethod
-    def of(cls, fix: Fix) -> Self:
-        shared = {name: getattr(fix, name) for name in cls.__struct_fields__ if name in Fix.__struct_fields__}
-        return cls(**shared, chance=fix.probability, worth=2.0, traits=(), accepted=fix.kind == "accepted")
+    def __post_init__(self) -> None:
+        if not self.id:
+            digest = zlib.crc32(self.text.encode(errors="replace"))
+            place = f" {self.post_number}:{self.span[0]}-{self.span[1]}:{digest:08x}"
+            force_setattr(self, "id", self.key if self.is_builtin else self.key + place)
+            force_setattr(self, "terms", " ".join(instruction_terms(self.text)))
+            force_setattr(self, "actions", " ".join(actions_in(self.text)))
 
-    def as_fix(self) -> Fix:
-        return Fix(
-            post_number=self.post_number,
-            text=self.text,
-            kind="accepted" if self.accepted else "inferred",
-            probability=1.0 if self.accepted else self.chance,
-            url=self.url,
-            author=self.author,
-            created_at=self.created_at,
-            shortened=self.shortened,
-            licence=self.licence,
-            follow_up=self.follow_up,
-            points_to=self.points_to,
-        )
+    @property
+    def is_builtin(self) -> bool:
+        return self.kind in ("builtin", "package")
+
+    def is_named_by(self, fix_id: str) -> bool:
+        """An id may leave out the span, to name any fix in a post, or the post too, for any in a thread."""
+        return fix_id in (self.id, self.key, f"{self.key} {self.post_number}")
 
 
 class Resolution(Struct, frozen=True, kw_only=True):
-    fix: Fix | None
+    fix: Fix | None  # the thread's own, whatever the question
     solved: float  # the probability that some post holds a fix, also when `fix` is None
-    passages: tuple[Passage, ...] = ()
+    passages: tuple[Fix, ...] = ()  # every span that may be a fix for some question

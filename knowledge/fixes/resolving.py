@@ -6,10 +6,17 @@ from knowledge.fixes.conversation.reading import Conversation, read_conversation
 from knowledge.fixes.conversation.weighing import ConversationModel, shipped_fix_model
 from knowledge.fixes.conversation.wording import read_wording
 from knowledge.fixes.model import Fix, Resolution
-from knowledge.fixes.quoting.news import answer_edited_in, news_of_release
-from knowledge.fixes.quoting.passages import WRITTEN_KINDS, change_passages, follow_up, passages_of, written_passages
-from knowledge.fixes.quoting.pointers import link_numbers, pointer_in
-from knowledge.fixes.quoting.quotes import quote_of
+from knowledge.fixes.quoting.news import news_of_release
+from knowledge.fixes.quoting.passages import (
+    WRITTEN_KINDS,
+    change_passages,
+    fix_from,
+    passages_of,
+    start_of_edit,
+    written_passages,
+)
+from knowledge.fixes.quoting.pointers import pointer_in
+from knowledge.fixes.quoting.quotes import Excerpt, excerpt_of
 from knowledge.threads import Post, Thread
 
 # A thread gets a fix when it more likely than not has one. benchmarks/fit_fixes.py prints what other values do.
@@ -30,9 +37,7 @@ def resolve(thread: Thread, model: ConversationModel | None = None) -> Resolutio
         return Resolution(fix=None, solved=0.0)
     if thread.kind != "thread":
         written = written_passages(thread) if thread.kind in WRITTEN_KINDS else change_passages(thread)
-        return Resolution(
-            fix=written[0].as_fix() if written else None, solved=bool(written) * 1.0, passages=tuple(written)
-        )
+        return Resolution(fix=written[0] if written else None, solved=bool(written) * 1.0, passages=tuple(written))
 
     conversation = read_conversation(thread)
     solved, chances, best = infer(conversation, model)
@@ -40,7 +45,7 @@ def resolve(thread: Thread, model: ConversationModel | None = None) -> Resolutio
 
     def fix_in(post: Post, probability: float) -> Fix:
         own = next((passage for passage in passages if passage.post_number == post.number), None)
-        return replace(own.as_fix(), probability=probability) if own else _fix(thread, post, probability)
+        return replace(own, chance=probability) if own else fix_in_post(thread, post, probability)
 
     if marked := next((post for post in thread.posts if post.accepted), None):
         return Resolution(fix=fix_in(marked, 1.0), solved=1.0, passages=passages)
@@ -80,33 +85,17 @@ def _change_announced_by(position: int, conversation: Conversation) -> int:
     return next((earlier for earlier in range(position - 1, 0, -1) if wordings[earlier].names_change), position)
 
 
-def _fix(thread: Thread, post: Post, probability: float) -> Fix:
-    quote = quote_of((post is thread.posts[0] and answer_edited_in(post.body)) or post.body)
-    return Fix(
-        post_number=post.number,
-        text=link_numbers(quote, thread),
-        kind="accepted" if post.accepted else "inferred",
-        probability=probability,
-        url=post.url or thread.url,
-        author=post.author,
-        created_at=post.created_at,
-        shortened=quote.strip() != post.body.strip(),
-        licence=post.licence,
-        follow_up=follow_up(thread, post),
-        points_to=None if post is thread.posts[0] else pointer_in(post.body, thread),
-    )
+def fix_in_post(thread: Thread, post: Post, chance: float) -> Fix:
+    """Whatever the post says."""
+    start = start_of_edit(post.body) if post is thread.posts[0] else 0
+    return fix_from(thread, post, excerpt_of(post.body, start=start), chance)
 
 
 def _pointer_to_original(thread: Thread) -> Fix:
     """The reply that names the original. Trackers also close duplicates without one."""
     for post in thread.posts[:0:-1][:_FOLLOW_UPS_READ]:
         if "duplicate" in read_wording(post.body).cues:
-            return replace(_fix(thread, post, _DUPLICATE_PROBABILITY), points_to=thread.duplicate_of)
-    return Fix(
-        post_number=thread.posts[0].number,
-        text=f"Closed as a duplicate of {thread.duplicate_of}",
-        kind="inferred",
-        probability=_DUPLICATE_PROBABILITY,
-        url=thread.url,
-        points_to=thread.duplicate_of,
-    )
+            return replace(fix_in_post(thread, post, _DUPLICATE_PROBABILITY), points_to=thread.duplicate_of)
+    notice = Excerpt(f"Closed as a duplicate of {thread.duplicate_of}", 0.0, False, (0, 0))
+    fix = fix_from(thread, Post(number=thread.posts[0].number, body=""), notice, _DUPLICATE_PROBABILITY)
+    return replace(fix, points_to=thread.duplicate_of)

@@ -1,12 +1,11 @@
 """A small fit of the ranking, on a made-up community whose labels say that one odd word marks the real fix."""
 
-import numpy as np
 import pytest
 
 from benchmarks.ranking_fit.cases import Case
 from benchmarks.ranking_fit.fitting import fit
 from benchmarks.ranking_fit.measuring import measure_case
-from index.ranking.ranker import Ranker
+from index.ranking.scoring import select
 from tests.samples import link_error, make_thread
 
 ANIMALS = "wombat numbat quokka dingo koala bilby possum emu galah kea tui weka".split()
@@ -33,9 +32,8 @@ def test_a_fit_learns_which_thread_and_which_passage_the_labels_prefer(archive, 
     )
     archive.indexer.update()
     cases = [case for number, animal in enumerate(ANIMALS) for case in cases_for(number, animal, right_post)]
-    *training, held_out = [measure_case(case, archive, archive.ranker) for case in reversed(cases)]
-    ranker = Ranker(fit(training * 5))
-    scores = ranker.thread_scores(held_out.question, held_out.threads)
-    best = held_out.fixes.candidates[np.argmax(ranker.fix_scores(held_out.fixes, held_out.threads, scores))]
+    *training, held_out = [measure_case(case, archive, archive.weights) for case in reversed(cases)]
+    weights = fit(training * 5)
+    best = max(select(held_out.under(weights), weights.fixes), key=lambda fix: fix.confidence)
     assert held_out.label_of(best) == f"0 {right_post}"
-    assert ranker.weights.fitted_on == {"one everyday": 60, "one pairs": 115}
+    assert weights.fitted_on == {"one everyday": 60, "one pairs": 115}

@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.chat.model import Address, Button
-from bot.chat.questions.systems import SYSTEM_NAMES, AskersSetup, systems_to_ask
+from bot.chat.questions.systems import SYSTEM_NAMES, systems_to_ask
 from bot.core.answering import Answerer
-from index.ranking.offering import offered_from
-from index.ranking.verdict import WORTH_READING
-from index.results import Answer, Match, OfferedFix, Verdict
+from index.deciding.verdict import WORTH_READING
+from index.results import Answer, Match, ScoredFix, Verdict
 from knowledge.errors import FoundError
+from knowledge.questions.asker import AskersSetup
 from knowledge.questions.log_facts import VersionGap
 from knowledge.viewer import Viewer
 
@@ -39,7 +39,7 @@ class FixPointer(Struct, frozen=True, array_like=True):
     key: str
 
     @classmethod
-    def to(cls, fix: OfferedFix) -> Self:
+    def to(cls, fix: ScoredFix) -> Self:
         return cls(fix.id, fix.key)
 
 
@@ -48,8 +48,7 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     error: FoundError | None = None
     fixes: tuple[FixPointer, ...] = ()
     alternatives: tuple[FixPointer, ...] = ()
-    shown: tuple[Pointer, ...] = ()  # threads that it links to. An older reply has its quoted thread here, or in `note`
-    note: Pointer | None = None
+    shown: tuple[Pointer, ...] = ()  # threads that it links to
     others: tuple[Pointer, ...] = ()
     tried: tuple[str, ...] = ()  # the ids of fixes that failed
     setup: AskersSetup = AskersSetup()
@@ -74,30 +73,24 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
             alternatives=tuple(map(FixPointer.to, worth_offering(answer.alternatives))),
             shown=tuple(map(Pointer.to, shown)),
             others=tuple(Pointer.to(match) for match in answer.matches if match.key not in seen),
+            setup=AskersSetup(answer.setup),
             systems=systems_to_ask(answer),
         )
 
     @property
-    def quoted(self) -> Pointer | None:
-        """In a reply that was made before fixes had ids."""
-        return self.shown[0] if self.verdict == "answer" and self.shown else self.note
-
-    @property
     def quoted_keys(self) -> tuple[str, ...]:
-        return tuple(pointer.key for pointer in (self.fixes or (self.quoted,)) if pointer)
+        return tuple(pointer.key for pointer in self.fixes)
 
     @property
     def offered_keys(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.quoted_keys, *(pointer.key for pointer in self.shown))))
 
-    def quoted_fixes(self, answerer: Answerer, viewer: Viewer) -> list[OfferedFix]:
-        if self.quoted and not self.fixes:
-            return [fix for match in follow_all((self.quoted,), answerer, viewer) if (fix := offered_from(match))]
+    def quoted_fixes(self, answerer: Answerer, viewer: Viewer) -> list[ScoredFix]:
         return self.recall([fix.id for fix in self.fixes], answerer, viewer)
 
-    def recall(self, ids: list[str], answerer: Answerer, viewer: Viewer) -> list[OfferedFix]:
+    def recall(self, ids: list[str], answerer: Answerer, viewer: Viewer) -> list[ScoredFix]:
         """The fixes as they stand now, less those that are gone or may not be shown to this viewer."""
-        return answerer.fixes(ids, viewer, error=self.error, said=self.setup.words) if ids else []
+        return answerer.fixes(ids, viewer, error=self.error, setup=self.setup.machine) if ids else []
 
     def worked_buttons(self, token: str) -> list[Button]:
         if len(self.quoted_keys) == 1:
@@ -120,7 +113,7 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return (*systems, *self.worked_buttons(token), *(button for applies, button in wanted if applies))
 
 
-def worth_offering(fixes: Iterable[OfferedFix]) -> list[OfferedFix]:
+def worth_offering(fixes: Iterable[ScoredFix]) -> list[ScoredFix]:
     """A further fix is shown alone, so it has to be as likely as a reply's first."""
     return [fix for fix in fixes if fix.confidence >= WORTH_READING]
 

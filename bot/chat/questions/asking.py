@@ -11,14 +11,12 @@ from bot.chat.delivery.replying import Replying
 from bot.chat.delivery.saved_answer import Pointer, SavedAnswer
 from bot.chat.model import Button, Decision, Message, PlatformError, Responder, Response
 from bot.chat.questions.surroundings import earlier_messages, helpers_messages
-from bot.chat.questions.systems import AskersSetup
 from bot.chat.talking.phrases import is_greeting, is_thanks
 from bot.core.forum import where_to_ask
 from bot.inputs import Reading, has_more_to_read, inputs_of
 from bot.replies import Code, Reply, line, list_reply, reply_to
 from index.results import Answer, Hints
 from knowledge.errors import read_errors
-from knowledge.questions.setups import read_setup
 from knowledge.text.decoding import well_formed
 from knowledge.viewer import PUBLIC
 
@@ -79,22 +77,22 @@ class Asking:
                 return Draft(notices.WELCOME.reply)
             if is_greeting(reading.text):
                 return Draft(notices.help_for(message.place.platform, learning=self._rules.learns(message.place)).reply)
-        return await self._context.workload.compute(lambda: self._look_up(message, reading))
-
-    def _look_up(self, message: Message, reading: Reading) -> Draft:
-        place = message.place
+        place, compute = message.place, self._context.workload.compute
         hints = Hints(
             prefer=self._rules.preferred_sources(place), unprompted=not message.addressed, misread=reading.misread
         )
-        answer = self._context.answerer.ask(reading.text, self._rules.viewer(place), reading.errors, hints)
+        viewer = self._rules.viewer(place)
+        answer = await self._context.answerer.answer(reading.text, viewer, reading.errors, hints, compute=compute)
+        return await asyncio.to_thread(self._worded, answer, reading)
+
+    def _worded(self, answer: Answer, reading: Reading) -> Draft:
         is_sure = answer.verdict == "answer"
         reply = reply_to(answer, forum=None if is_sure else where_to_ask(self._context.archive))
         if not is_sure:
             reply = replace(reply, blocks=(*reply.blocks, *map(line, reading.remarks)))
         elif reading.misread:
             reply = replace(reply, blocks=(*reply.blocks, line(reading.remarks[-1], style="small")))
-        setup = AskersSetup(read_setup(reading.text))
-        return Draft(reply, replace(SavedAnswer.of(answer), setup=setup, misread=reading.misread), answer)
+        return Draft(reply, replace(SavedAnswer.of(answer), misread=reading.misread), answer)
 
     async def reply(self, message: Message, draft: Draft, responder: Responder) -> Decision:
         """To someone who asked."""

@@ -12,10 +12,11 @@ from bot.chat.delivery.replying import Replying
 from bot.chat.delivery.saved_answer import FixPointer, SavedAnswer, follow_all
 from bot.chat.model import Decision, Person, Place, PlatformError, Responder, Response
 from bot.chat.questions.asking import LISTED
-from bot.chat.questions.systems import SYSTEM_NAMES, AskersSetup
+from bot.chat.questions.systems import SYSTEM_NAMES
 from bot.chat.talking.follow_ups import FollowUps, Standing
 from bot.chat.talking.helpers import Helpers
 from bot.replies import fixes_reply, list_reply
+from knowledge.questions.asker import AskersSetup
 from knowledge.questions.setups import Setup, System
 from knowledge.text.addresses import address_key
 

@@ -12,12 +12,13 @@ from bot.chat.context import Context
 from bot.chat.delivery.replying import Replying
 from bot.chat.delivery.saved_answer import FixPointer, SavedAnswer, worth_offering
 from bot.chat.model import Decision, Message, Person, Place, Responder, Response
-from bot.chat.questions.systems import AskersSetup
+from bot.chat.questions.systems import label_of
 from bot.chat.talking.phrases import Feedback
 from bot.core.forum import where_to_ask
 from bot.replies import Reply, fixes_reply
 from bot.replies.new_topic import new_topic_link
-from index.results import Hints, OfferedFix
+from index.results import Hints, ScoredFix
+from knowledge.questions.asker import AskersSetup
 from knowledge.store.chat.questions import SavedReply, StoredQuestion
 from knowledge.text.addresses import address_key
 
@@ -148,18 +149,18 @@ class FollowUps:
     ) -> tuple[Reply, SavedAnswer]:
         answerer, viewer = self._context.answerer, self._rules.viewer(place)
         shown = before.quoted_fixes(answerer, viewer)
-        ids = [pointer.id for pointer in before.fixes] or [fix.id for fix in shown]
+        ids = [pointer.id for pointer in before.fixes]
         tried = tuple(dict.fromkeys((*before.tried, *ids))) if failed else before.tried
-        saved = replace(before, tried=tried, setup=before.setup.updated_by(said), systems=(), note=None, shown=())
+        saved = replace(before, tried=tried, setup=before.setup.updated_by(said), systems=(), shown=())
         is_spent = failed and len(tried) >= _MOST_TRIED
         fixes = [] if is_spent else self._candidates(saved, place, is_new_setup=saved.setup != before.setup)
         is_for_them = bool(fixes and fixes[0].systems and said.machine.system)
-        if not (failed or is_for_them or said.versions) and shown and saved.setup.can_use(shown[0]):
+        if not (failed or is_for_them or said.versions) and shown and saved.setup.can_use(shown[0].systems):
             # A fix that is no more for their system than the last is no reason to change.
             fixes.sort(key=lambda fix: fix.id != shown[0].id)
         alternatives = tuple(map(FixPointer.to, fixes[1:]))
         saved = replace(saved, verdict="maybe", fixes=tuple(map(FixPointer.to, fixes[:1])), alternatives=alternatives)
-        where = said.label if said != AskersSetup() else None
+        where = label_of(said) if said != AskersSetup() else None
         if not fixes:
             return self._none_left(saved, place, where), replace(
                 saved, verdict="none", tried=tried or tuple(ids), others=()
@@ -168,20 +169,24 @@ class FollowUps:
             return notices.same_fix(where or "your system"), saved
         return fixes_reply(notices.next_fix(where if is_for_them else None, after_failure=failed), fixes[:1]), saved
 
-    def _candidates(self, saved: SavedAnswer, place: Place, *, is_new_setup: bool) -> list[OfferedFix]:
+    def _candidates(self, saved: SavedAnswer, place: Place, *, is_new_setup: bool) -> list[ScoredFix]:
         """Those that were ranked with the whole log come first, unless the asker has named a system since."""
         answerer, viewer, own_key = self._context.answerer, self._rules.viewer(place), address_key(place.url or "")
 
-        def usable(fixes: list[OfferedFix]) -> list[OfferedFix]:
+        def usable(fixes: list[ScoredFix]) -> list[ScoredFix]:
             return [
-                fix for fix in fixes if fix.id not in saved.tried and fix.key != own_key and saved.setup.can_use(fix)
+                fix
+                for fix in fixes
+                if not any(map(fix.is_named_by, saved.tried))
+                and fix.key != own_key
+                and saved.setup.can_use(fix.systems)
             ]
 
         kept = usable(saved.recall([fix.id for fix in (*saved.fixes, *saved.alternatives)], answerer, viewer))
         if saved.error is None or (kept and not is_new_setup):
             return kept
         prefer = self._rules.preferred_sources(place)
-        hints = Hints(said=saved.setup.words, tried=saved.tried, prefer=prefer, misread=saved.misread)
+        hints = Hints(said=saved.setup, tried=saved.tried, prefer=prefer, misread=saved.misread)
         answer = answerer.ask(saved.error.message, viewer, [replace(saved.error, line=1)], hints)
         return usable([*answer.fixes[:1], *worth_offering([*answer.fixes[1:], *answer.alternatives])]) or kept
 

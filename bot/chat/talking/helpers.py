@@ -5,6 +5,7 @@ import asyncio
 from bot.chat import notices
 from bot.chat.context import Context
 from bot.chat.model import Decision, Person, Place, PlatformError, Responder, Response
+from bot.chat.questions.systems import described
 from bot.chat.talking.follow_ups import Standing
 from knowledge.viewer import PUBLIC
 
@@ -32,7 +33,7 @@ class Helpers:
         viewer = PUBLIC if channel else self._rules.viewer(place)
         offered = [*saved.tried, *(fix.id for fix in saved.fixes)]
         tried = await asyncio.to_thread(saved.recall, list(dict.fromkeys(offered)), self._context.answerer, viewer)
-        call = notices.call_for_help(question and question.message_url, saved.error, saved.setup.words, tried)
+        call = notices.call_for_help(question and question.message_url, saved.error, described(saved.setup), tried)
         response = Response(call, ping=role if pings else None, signed=True)
         try:
             await (responder.post(channel, response) if channel else responder.reply(response))

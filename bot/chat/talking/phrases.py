@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from bot.chat.questions.systems import AskersSetup
 from bot.chat.talking.phrase_patterns import pattern
 from knowledge.errors import FoundError
+from knowledge.questions.asker import AskersSetup
 from knowledge.text.ends import both_ends
 
 Outcome = Literal["worked", "failed", "setup", "thanks"]

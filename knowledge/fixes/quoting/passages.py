@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from knowledge.fixes.conversation.reading import Conversation
 from knowledge.fixes.conversation.wording import Wording, read_wording
-from knowledge.fixes.model import FollowUp, Passage
+from knowledge.fixes.model import Fix, FixKind, FollowUp
 from knowledge.fixes.quoting.news import answer_edited_in, news_of_release
 from knowledge.fixes.quoting.pointers import link_numbers, pointer_in, thread_linked_in
 from knowledge.fixes.quoting.quotes import COMMAND, Excerpt, quotes_in
 from knowledge.threads import Post, Thread
 
-WRITTEN_KINDS = ("note", "builtin", "page")  # their fix was written as one
+WRITTEN_KINDS: dict[str, FixKind] = {"note": "note", "builtin": "builtin", "page": "page"}  # written as fixes
 _MOST_POSTS, _FOLLOW_UPS_READ = 14, 30
 _LIKELY_POST, _LEAST_WORTH = 0.25, 1.0
 _ONE_BREATH = timedelta(minutes=10)
@@ -29,7 +29,7 @@ _OWN_REMEDY = re.compile(
 _CHANGE_NAMED = re.compile(r"/(?:pull|issues|commit|merge_requests)/\w+")
 
 
-def passages_of(conversation: Conversation, chances: list[float]) -> list[Passage]:
+def passages_of(conversation: Conversation, chances: list[float]) -> list[Fix]:
     """`chances` has, for each post of the conversation, the probability that it holds a fix."""
     thread, posts = conversation.thread, conversation.posts
     marked = next((place for place, post in enumerate(posts) if post.accepted), None)
@@ -51,26 +51,27 @@ def passages_of(conversation: Conversation, chances: list[float]) -> list[Passag
             post = replace(post, body=f"{post.body}\n\n{sequel.body}", accepted=post.accepted or sequel.accepted)
         for part, quote in enumerate(_quotes(post, is_question=place == 0)):
             if post.accepted or quote.worth >= _LEAST_WORTH or (chance >= _LIKELY_POST and quote.worth > 0):
-                passage = _passage(thread, post, quote, chance, by_asker=conversation.by_asker[place])
-                passages.append(replace(passage, part=part, joined_post=sequel.number if sequel else None))
+                passage = fix_from(thread, post, quote, chance, by_asker=conversation.by_asker[place])
+                traits = (*passage.traits, *["second_part"] * part)
+                passages.append(replace(passage, traits=traits, joined_post=sequel.number if sequel else None))
     return passages
 
 
-def written_passages(thread: Thread) -> list[Passage]:
+def written_passages(thread: Thread) -> list[Fix]:
     """A note is shown whole, and so is a section of a page that a reply has room for."""
     post = next((post for post in thread.posts if post.accepted), None)
     if post is None:
         return []
-    quote = Excerpt(post.body.strip(), 6.0, False)
+    quote = Excerpt(post.body.strip(), 6.0, False, (0, len(post.body)))
     if thread.kind == "page" and len(quote.text) > _LONGEST_WRITTEN:
         quote = next(iter(quotes_in(post.body, _LONGEST_WRITTEN - 300)), quote)
-    return [_passage(thread, post, quote, 1.0, by_asker=False)]
+    return [fix_from(thread, post, quote, 1.0)]
 
 
-def change_passages(thread: Thread) -> list[Passage]:
+def change_passages(thread: Thread) -> list[Fix]:
     """A merged pull request that quotes an error is a fix for it. Its title says what it does."""
-    quote = Excerpt(thread.title, 6.0, False)
-    passage = _passage(thread, thread.posts[0], quote, 1.0, by_asker=False)
+    quote = Excerpt(thread.title, 6.0, False, (0, 0))
+    passage = fix_from(thread, thread.posts[0], quote, 1.0)
     return [replace(passage, traits=("_pull", "shipped", "cured"), points_to=None)]
 
 
@@ -94,25 +95,39 @@ def _goes_on(post: Post, following: Post) -> bool:
 
 
 def _quotes(post: Post, *, is_question: bool) -> Iterator[Excerpt]:
+    body = post.body
     if not is_question or post.accepted:
-        yield from quotes_in((is_question and answer_edited_in(post.body)) or post.body)
-    elif edit := answer_edited_in(post.body):
-        yield from (quote._replace(shortened=True) for quote in quotes_in(edit)[:1])
-    elif found := _OWN_REMEDY.search(tail := post.body[-3000:]):
-        start = tail.rfind("\n\n", 0, found.start()) + 1
-        if not post.body.count("```", 0, len(post.body) - len(tail) + start) % 2:
-            quotes = (quote for quote in quotes_in(tail[start:]) if _OWN_REMEDY.search(quote.text))
+        yield from quotes_in(body, start=start_of_edit(body) if is_question else 0)
+    elif start := start_of_edit(body):
+        yield from (quote._replace(shortened=True) for quote in quotes_in(body, start=start)[:1])
+    elif found := _OWN_REMEDY.search(body, tail := max(len(body) - 3000, 0)):
+        start = max(body.rfind("\n\n", tail, found.start()) + 1, tail)
+        if not body.count("```", 0, start) % 2:
+            quotes = (quote for quote in quotes_in(body, start=start) if _OWN_REMEDY.search(quote.text))
             yield from [quote._replace(shortened=True) for quote in quotes if quote.worth >= 2.5][:1]
 
 
-def _passage(thread: Thread, post: Post, quote: Excerpt, chance: float, *, by_asker: bool) -> Passage:
+def start_of_edit(question: str) -> int:
+    """Where the answer begins that an asker edited into their question, or 0."""
+    edit = answer_edited_in(question)
+    return question.rfind(edit) if edit else 0
+
+
+def fix_from(thread: Thread, post: Post, quote: Excerpt, chance: float, *, by_asker: bool = False) -> Fix:
     wording, is_written = read_wording(quote.text), thread.kind in WRITTEN_KINDS
     text = quote.text if is_written else link_numbers(quote.text, thread)
     also = {"by_asker": by_asker, "staff": post.staff, "command": COMMAND.search(text), "liked": post.score > 0}
     is_pointer = not is_written and post.number != thread.posts[0].number and pointer_in(post.body, thread)
-    return Passage(
-        post_number=post.number,
+    return Fix(
         text=text,
+        key=thread.key,
+        kind=WRITTEN_KINDS.get(thread.kind, "thread"),
+        title=thread.title,
+        thread_url=thread.url,
+        audience=thread.audience,
+        is_change=thread.kind == "change",
+        post_number=post.number,
+        span=quote.span,
         chance=chance,
         worth=quote.worth,
         traits=(*wording.cues, *sorted(_MARKS & wording.counts.keys()), *(name for name in also if also[name])),
@@ -120,7 +135,7 @@ def _passage(thread: Thread, post: Post, quote: Excerpt, chance: float, *, by_as
         shortened=quote.shortened,
         url=post.url or thread.url,
         author=post.author,
-        created_at=post.created_at,
+        created_at=post.created_at or thread.created_at,
         licence=post.licence,
         follow_up=follow_up(thread, post) if post.accepted or chance >= _LIKELY_POST else None,
         points_to=is_pointer or (thread_linked_in(text, thread) if post.accepted and not is_written else None),

@@ -35,25 +35,32 @@ Kind = Literal["sentence", "code", "log", "steps"]
 class Piece(NamedTuple):
     text: str  # with the space that follows it
     kind: Kind
+    start: int  # in the post
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text.rstrip())
 
 
 def pieces_of(body: str, longest_steps: int = 1000) -> list[Piece]:
     pieces: list[Piece] = []
     start = 0
     for block in _FENCED.finditer(body) if "```" in body or "~~~" in body else ():
-        pieces += _sentences(body[start : block.start()])
+        pieces += _sentences(body[start : block.start()], start)
         code = block[0].rstrip()
         closed = "\n" in code and code.rpartition("\n")[2].strip().startswith(block[1])
         is_log = _PRINTED.search(code, 0, 2000) and not _PATCH.search(code, 0, 2000)
-        pieces.append(Piece(f"{code}\n" if closed else f"{code}\n{block[1]}\n", "log" if is_log else "code"))
+        text = f"{code}\n" if closed else f"{code}\n{block[1]}\n"
+        pieces.append(Piece(text, "log" if is_log else "code", block.start()))
         start = block.end()
-    pieces += _sentences(body[start:])
+    pieces += _sentences(body[start:], start)
     pieces = _with_logs_whole(pieces)
     return list(_with_steps_joined(pieces, longest_steps))
 
 
-def _sentences(prose: str) -> Iterator[Piece]:
-    prose = prose.lstrip("\n")
+def _sentences(text: str, offset: int) -> Iterator[Piece]:
+    prose = text.lstrip("\n")
+    offset += len(text) - len(prose)
     ends = [found.end() for found in _SENTENCE_END.finditer(prose) if found["end"]]
     for start, end in zip([0, *ends], [*ends, len(prose)], strict=True):
         sentence = prose[start:end]
@@ -62,11 +69,11 @@ def _sentences(prose: str) -> Iterator[Piece]:
         # Words that lead up to an error make it part of a person's sentence.
         printed = _PRINTED.search(sentence, 0, 1000)
         if printed and sentence.count(" ", 0, printed.start()) < 4:
-            yield Piece(sentence, "log")
+            yield Piece(sentence, "log", offset + start)
         elif len(sentence) > _LONGEST_SENTENCE:
-            yield from _parts(sentence)
+            yield from _parts(sentence, offset + start)
         else:
-            yield Piece(sentence, "sentence")
+            yield Piece(sentence, "sentence", offset + start)
 
 
 def _with_logs_whole(pieces: list[Piece]) -> list[Piece]:
@@ -83,19 +90,19 @@ def _with_logs_whole(pieces: list[Piece]) -> list[Piece]:
                 for place, one in enumerate(paragraph):
                     is_lead_in = place == 0 and first == 1
                     if one.kind == "sentence" and not is_lead_in and not _PERSONAL.search(one.text):
-                        pieces[start + place] = Piece(one.text, "log")
+                        pieces[start + place] = one._replace(kind="log")
             start = end
     return pieces
 
 
-def _parts(sentence: str) -> Iterator[Piece]:
-    part = ""
+def _parts(sentence: str, start: int) -> Iterator[Piece]:
+    part, start = "", start + len(sentence) - len(sentence.lstrip())
     for word in _WORD.findall(sentence):
         if part and len(part) + len(word) > _LONGEST_SENTENCE // 2:
-            yield Piece(part, "sentence")
-            part = ""
+            yield Piece(part, "sentence", start)
+            part, start = "", start + len(part)
         part += word
-    yield Piece(part, "sentence")
+    yield Piece(part, "sentence", start)
 
 
 def _with_steps_joined(pieces: list[Piece], longest: int) -> Iterator[Piece]:
@@ -109,9 +116,9 @@ def _with_steps_joined(pieces: list[Piece], longest: int) -> Iterator[Piece]:
         # Of a list that is too long, the first steps are kept, and each of them whole.
         lists = ["".join(piece.text for piece in pieces[place:end]) for end in ends]
         kept = max(sum(len(steps) <= longest for steps in lists), 1)
-        yield Piece(lists[kept - 1], "steps")
+        yield Piece(lists[kept - 1], "steps", pieces[place].start)
         if kept < len(ends):
-            yield Piece(lists[-1][len(lists[kept - 1]) :], "log")
+            yield Piece(lists[-1][len(lists[kept - 1]) :], "log", pieces[ends[kept - 1]].start)
         place = ends[-1]
 
 

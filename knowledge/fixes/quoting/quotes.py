@@ -75,6 +75,7 @@ class Excerpt(NamedTuple):
     text: str
     worth: float  # how much of it reads as something to do; 0 or less for talk
     shortened: bool  # more than pleasantries was left out
+    span: tuple[int, int]
 
 
 class _Unit(NamedTuple):
@@ -82,18 +83,25 @@ class _Unit(NamedTuple):
 
     text: str
     worth: float
+    span: tuple[int, int]
     is_log: bool = False
 
 
 def quote_of(body: str, limit: int = QUOTE_CHARS) -> str:
+    return excerpt_of(body, limit).text
+
+
+def excerpt_of(body: str, limit: int = QUOTE_CHARS, start: int = 0) -> Excerpt:
     """The best quote, or the post's opening where it says nothing to do."""
-    quotes = quotes_in(body, limit)
-    return quotes[0].text if quotes else cut("".join(piece.text for piece in pieces_of(body[:limit])[:1]), limit)
+    if quotes := quotes_in(body, limit, start):
+        return quotes[0]
+    opening = cut("".join(piece.text for piece in pieces_of(body[start : start + limit])[:1]), limit)
+    return Excerpt(opening, 0.0, opening != body.strip(), (start, start + len(opening)))
 
 
-def quotes_in(body: str, limit: int = QUOTE_CHARS) -> list[Excerpt]:
-    """The best stretch, and of a long post a second one that also says what to do."""
-    body = body.strip()
+def quotes_in(post: str, limit: int = QUOTE_CHARS, start: int = 0) -> list[Excerpt]:
+    """The best stretch after `start`, and of a long post a second one that also says what to do."""
+    offset, body = len(post) - len(post[start:].lstrip()), post[start:].strip()
     is_cut = len(body) > _READ_CHARS
     pieces = pieces_of(body[:_READ_CHARS] if is_cut else _SIGN_OFF.sub("", body))
     if is_cut and len(pieces) > 1 and pieces[-1].kind != "code":
@@ -111,23 +119,25 @@ def quotes_in(body: str, limit: int = QUOTE_CHARS) -> list[Excerpt]:
         text = _joined(units[first:last])
         left_out = is_cut or any(unit.worth > _FILLER or unit.is_log for unit in units[:first] + units[last:])
         if text:
-            quotes.append(Excerpt(cut(text, LONGEST_QUOTE), worth, left_out or len(text) > LONGEST_QUOTE))
+            span = offset + units[first].span[0], offset + min(units[last - 1].span[1], len(body))
+            quotes.append(Excerpt(cut(text, LONGEST_QUOTE), worth, left_out or len(text) > LONGEST_QUOTE, span))
     return quotes
 
 
 def _units(pieces: list[Piece], plain_worth: float) -> list[_Unit]:
     units: list[_Unit] = []
     for piece in pieces:
+        span = piece.start, piece.end
         before = units[-1] if units and not units[-1].is_log else None
         leads_in = before is not None and before.worth != _FILLER and before.text.rstrip().endswith(":")
         # What an instruction brings in belongs to it, even where it looks like a log.
         if before and leads_in and piece.kind == "log" and before.worth >= 2 and len(piece.text) <= _EASY_LENGTH:
-            piece = Piece(piece.text, "code")
+            piece = piece._replace(kind="code")
         if piece.kind == "log":
             if before and leads_in and before.worth < 2:
-                units[-1] = _Unit(before.text, _FILLER, True)
+                units[-1] = before._replace(worth=_FILLER, is_log=True)
             if before or not units:
-                units.append(_Unit(piece.text, _FILLER, True))
+                units.append(_Unit(piece.text, _FILLER, span, True))
             continue
         worth = 1.2 + 1.5 * bool(COMMAND.search(piece.text)) if piece.kind == "code" else _worth(piece, plain_worth)
         if before and (
@@ -136,9 +146,10 @@ def _units(pieces: list[Piece], plain_worth: float) -> list[_Unit]:
             joint = "\n" if piece.kind == "code" and not before.text.endswith("\n") else ""
             # Code is worth as much as the words that bring it in: "here is my file" is no fix.
             total = before.worth + worth if before.worth > -0.5 else before.worth
-            units[-1] = _Unit(f"{before.text.rstrip(' ') if joint else before.text}{joint}{piece.text}", total)
+            text = f"{before.text.rstrip(' ') if joint else before.text}{joint}{piece.text}"
+            units[-1] = _Unit(text, total, (before.span[0], piece.end))
         else:
-            units.append(_Unit(piece.text, worth))
+            units.append(_Unit(piece.text, worth, span))
     return units
 
 

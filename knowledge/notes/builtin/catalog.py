@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from knowledge.advice import Reach
+from knowledge.fixes import Reach
 
 Scope = Literal["own", "others"]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from knowledge.advice import Reach
+from knowledge.fixes import Reach
 from knowledge.notes.builtin.patterns import compiled
 from knowledge.notes.packages.modules import EMBEDDED_PYTHON
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
-from knowledge.advice import Advice, Reach
 from knowledge.errors import FoundError
+from knowledge.fixes import Fix, Reach
 from knowledge.notes import packages
 from knowledge.notes.builtin.catalog import Note, read_note
 from knowledge.notes.builtin.cues import cue_searcher, cue_table
@@ -37,7 +37,7 @@ class _Fit(NamedTuple):
         return self.note.fallback, get_args(Reach).index(self.reach), self.order
 
 
-def advise(errors: Sequence[FoundError], text: str, setup: Setup) -> list[Advice]:
+def advise(errors: Sequence[FoundError], text: str, setup: Setup) -> list[Fix]:
     """The notes that fit, best first: at most one for each error, and one for the rest of the paste."""
     text = both_ends(text, _CHARS_READ_AT_EACH_END)
     paste = flatten(text)
@@ -62,7 +62,7 @@ def advise(errors: Sequence[FoundError], text: str, setup: Setup) -> list[Advice
     ):
         chosen = [(place, fit) for place, fit in chosen if not fit.note.fallback]
 
-    found: dict[str, Advice] = {}
+    found: dict[str, Fix] = {}
     for place, fit in sorted(chosen, key=lambda pair: (pair[1].reach == "general", pair[0], pair[1].precedence())):
         if fit.note.slug not in found and (advice := _advice(fit, place, setup, paste)):
             found[fit.note.slug] = advice
@@ -79,7 +79,7 @@ def _stands_alone(fit: _Fit) -> bool:
     return not fit.note.fallback and fit.note.scope != "own" and (fit.reach == "cure" or fit.note.anywhere)
 
 
-def _advice(fit: _Fit, place: int, setup: Setup, paste: str) -> Advice | None:
+def _advice(fit: _Fit, place: int, setup: Setup, paste: str) -> Fix | None:
     fitted = for_installer(worded(fit.note, fit.names, setup), fit.reach, paste)
     if fitted is None:
         return None
@@ -87,7 +87,7 @@ def _advice(fit: _Fit, place: int, setup: Setup, paste: str) -> Advice | None:
     needed = setups_for(text)
     if not suits(needed, setup):
         return None
-    return Advice(
+    return Fix(
         key=f"id:{fit.note.thread_id}",
         kind="builtin",
         title=fit.note.title,

@@ -6,8 +6,8 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from knowledge.advice import Advice
 from knowledge.errors import FoundError
+from knowledge.fixes import Fix
 from knowledge.notes.packages import commands, libraries, modules, symbols
 from knowledge.notes.packages.missing import Missing, find_missing
 from knowledge.notes.packages.paste import BuildContext
@@ -40,7 +40,7 @@ _BY_NAME = {
 }
 
 
-def advise(errors: Sequence[FoundError], text: str, setup: Setup) -> list[Advice]:
+def advise(errors: Sequence[FoundError], text: str, setup: Setup) -> list[Fix]:
     """What to install or link for `errors`, which were read from `text`, in their order and each thing once."""
     errors = errors[:_MAX_ERRORS]
     messages = [error.message if error.text in error.message else f"{error.text}\n{error.message}" for error in errors]
@@ -49,7 +49,7 @@ def advise(errors: Sequence[FoundError], text: str, setup: Setup) -> list[Advice
         return []
     paste = BuildContext(text, setup)
     everything = list(dict.fromkeys(missing for each in lacking for missing in each))
-    advice: dict[str, Advice] = {}
+    advice: dict[str, Fix] = {}
     for place, error in enumerate(errors):
         for missing in lacking[place]:
             alike = [each for each in everything if each.kind == missing.kind][:_MAX_PACKAGES_AT_ONCE]
@@ -84,12 +84,12 @@ def _is_optional(error: FoundError) -> bool:
     return error.role == "warning" or "-- Could NOT" in error.text
 
 
-def _is_a_side_show(place: int, errors: Sequence[FoundError], advice: dict[str, Advice]) -> bool:
+def _is_a_side_show(place: int, errors: Sequence[FoundError], advice: dict[str, Fix]) -> bool:
     """Whether a likelier cause than this error has been left without a package."""
     return place > 0 and errors[0].role == "cause" and not advice
 
 
-def _advise(missing: Missing, alike: list[Missing], message: str, paste: BuildContext) -> Advice | None:
+def _advise(missing: Missing, alike: list[Missing], message: str, paste: BuildContext) -> Fix | None:
     together = [missing, *(each for each in alike if each != missing)]
     match missing.kind:
         case "library":

@@ -1,6 +1,6 @@
 """Advice for a command that the shell or a build tool cannot find."""
 
-from knowledge.advice import Advice
+from knowledge.fixes import Fix
 from knowledge.notes.packages.installing import WELL_KNOWN, elsewhere, installation, is_portable
 from knowledge.notes.packages.missing import Missing
 from knowledge.notes.packages.paste import BuildContext
@@ -33,16 +33,16 @@ _CALLED_OTHERWISE: dict[tuple[str | None, str], str] = {
 _C_TOOLS = ("build-essential", "binutils")
 
 
-def advise_command(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_command(missing: Missing, paste: BuildContext) -> Fix | None:
     name = (_SPELLINGS | _MACROS).get(missing.name, missing.name).removesuffix(".exe")
     if name.startswith(("aclocal-", "automake-")):
         name = "automake"
     if name in _FROM_THE_MAKERS:
         title, text = _FROM_THE_MAKERS[name]
-        return Advice(key=f"id:package/{name}", kind="package", title=f"Install {title}", text=text, reach="likely")
+        return Fix(key=f"id:package/{name}", kind="package", title=f"Install {title}", text=text, reach="likely")
     if other := _CALLED_OTHERWISE.get((paste.setup.system, name)):
         text = f"Run `{other}` in place of `{name}`. If that is not found either, install Python."
-        return Advice(key="id:package/python3", kind="package", title=f"Run {other}", text=text, reach="likely")
+        return Fix(key="id:package/python3", kind="package", title=f"Run {other}", text=text, reach="likely")
     holder = look_up("command", name)
     if holder is None:
         return None
@@ -66,7 +66,7 @@ def advise_command(missing: Missing, paste: BuildContext) -> Advice | None:
     # A tool that version managers install is as often there already, but off this shell's PATH.
     on_path = holder.source not in ("nodejs", "npm", "golang-defaults", "java-common") and name == missing.name
     sure = how.exact and holder.uses >= WELL_KNOWN and (on_path or missing.name in _SPELLINGS)
-    return Advice(
+    return Fix(
         key=f"id:package/{holder.package}",
         kind="package",
         title=f"Install {title}",
@@ -76,7 +76,7 @@ def advise_command(missing: Missing, paste: BuildContext) -> Advice | None:
     )
 
 
-def _c_tools_elsewhere(name: str, paste: BuildContext) -> Advice | None:
+def _c_tools_elsewhere(name: str, paste: BuildContext) -> Fix | None:
     system = paste.setup.system
     if system == "macos":
         text = f"Install Apple's command line tools, which have `{name}`: `xcode-select --install`."
@@ -92,6 +92,6 @@ def _c_tools_elsewhere(name: str, paste: BuildContext) -> Advice | None:
     else:
         return None
     title = "Install a C and C++ toolchain"
-    return Advice(
+    return Fix(
         key="id:package/build-essential", kind="package", title=title, text=text, reach="likely", systems=(system,)
     )

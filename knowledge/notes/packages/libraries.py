@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from knowledge.advice import Advice, Reach
+from knowledge.fixes import Fix, Reach
 from knowledge.notes.packages.installing import WELL_KNOWN, elsewhere, installation, is_portable
 from knowledge.notes.packages.missing import Missing
 from knowledge.notes.packages.paste import BuildContext
@@ -23,7 +23,7 @@ _WRONG_VERSION = re.compile(r"unsuitable version|but required is|not accepted|bu
 _TOOLCHAIN_PACKAGES = ("build-essential", "gcc-multilib")
 
 
-def advise_header(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_header(missing: Missing, paste: BuildContext) -> Fix | None:
     name = missing.name
     holder = _for_qt(look_up("header", name), name, paste)
     if holder is None or (paste.builds_for_another_machine and holder.package != "gcc-multilib"):
@@ -46,7 +46,7 @@ def advise_header(missing: Missing, paste: BuildContext) -> Advice | None:
     )
 
 
-def advise_library(missing: list[Missing], paste: BuildContext) -> Advice | None:
+def advise_library(missing: list[Missing], paste: BuildContext) -> Fix | None:
     found = [(each.name, holder) for each in missing if (holder := _library(each.name, paste))]
     if not found or found[0][0] != missing[0].name or paste.builds_for_another_machine:
         return None
@@ -66,16 +66,14 @@ def advise_library(missing: list[Missing], paste: BuildContext) -> Advice | None
     return _advice("library", name, [holder for _, holder in found], paste, then, sure=sure)
 
 
-def advise_soname(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_soname(missing: Missing, paste: BuildContext) -> Fix | None:
     name = missing.name
     if not paste.may_be_linux:
         return None
     stem = name.removeprefix("lib").partition(".so")[0]
     if stem in _FROM_NVIDIA:
         text = f"Install {_FROM_NVIDIA[stem]} It has `{name}`."
-        return Advice(
-            key=f"id:package/lib{stem}", kind="package", title=f"Install lib{stem}", text=text, reach="likely"
-        )
+        return Fix(key=f"id:package/lib{stem}", kind="package", title=f"Install lib{stem}", text=text, reach="likely")
     holder = look_up("soname", name)
     if holder and holder.later_name:
         renamed = f" Newer releases call it `{holder.later_name}`." if holder.later_name != holder.package else ""
@@ -100,10 +98,10 @@ def advise_soname(missing: Missing, paste: BuildContext) -> Advice | None:
         f"{elsewhere(family).title}. If the file came with the program, add its folder to `LD_LIBRARY_PATH`."
     )
     title = f"Another version of lib{stem}"
-    return Advice(key=f"id:package/lib{stem}-version", kind="package", title=title, text=text, reach="likely")
+    return Fix(key=f"id:package/lib{stem}-version", kind="package", title=title, text=text, reach="likely")
 
 
-def advise_pkgconfig(missing: list[Missing], message: str, paste: BuildContext) -> Advice | None:
+def advise_pkgconfig(missing: list[Missing], message: str, paste: BuildContext) -> Fix | None:
     found = [(each.name, holder) for each in missing if (holder := _pkgconfig(each.name))]
     if not found or paste.builds_for_another_machine or _WRONG_VERSION.search(message):
         return None
@@ -112,7 +110,7 @@ def advise_pkgconfig(missing: list[Missing], message: str, paste: BuildContext) 
     return _advice("pkgconfig", name, [holder for _, holder in found], paste, then, sure=len(found) == len(missing))
 
 
-def advise_cmake(missing: Missing, message: str, paste: BuildContext) -> Advice | None:
+def advise_cmake(missing: Missing, message: str, paste: BuildContext) -> Fix | None:
     name = missing.name
     if paste.builds_for_another_machine or _WRONG_VERSION.search(message):
         return None
@@ -147,7 +145,7 @@ def advise_cmake(missing: Missing, message: str, paste: BuildContext) -> Advice 
     return _advice("cmake", name, [holder], paste, then, sure=sure and holder.source not in ("vtk9", "insighttoolkit5"))
 
 
-def advise_dependency(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_dependency(missing: Missing, paste: BuildContext) -> Fix | None:
     found = next(_candidates(missing.name), None)
     if found is None or found[1].uses < WELL_KNOWN or paste.builds_for_another_machine:
         return None
@@ -159,7 +157,7 @@ def advise_dependency(missing: Missing, paste: BuildContext) -> Advice | None:
 
 def _advice(
     kind: Kind, name: str, holders: list[Holder], paste: BuildContext, then: str, *, sure: bool = True
-) -> Advice | None:
+) -> Fix | None:
     holder = holders[0]
     if holder.source == "nvidia-cuda-toolkit":
         return _cuda(kind, name, paste)
@@ -176,7 +174,7 @@ def _advice(
     # On Windows and macOS a library is as often there already, in a folder that the build does not look in.
     sure = sure and paste.may_be_linux and holder.package != "libgles-dev"  # a board's vendor ships its own GLES
     reach: Reach = paste.reach_of_installing(holder.package, sure=sure)
-    return Advice(
+    return Fix(
         key=f"id:package/{holder.package}",
         kind="package",
         title=f"Install {title}",
@@ -186,7 +184,7 @@ def _advice(
     )
 
 
-def _cuda(kind: Kind, name: str, paste: BuildContext) -> Advice:
+def _cuda(kind: Kind, name: str, paste: BuildContext) -> Fix:
     """Debian has a CUDA Toolkit, but nearly everyone has NVIDIA's own, in a folder that no tool searches."""
     root = "%CUDA_PATH%" if paste.setup.system == "windows" else "/usr/local/cuda"
     libraries = f"{root}/lib/x64" if paste.setup.system == "windows" else f"{root}/lib64"
@@ -197,7 +195,7 @@ def _cuda(kind: Kind, name: str, paste: BuildContext) -> Advice:
     }.get(kind, f"Run CMake again with `-DCUDAToolkit_ROOT={root}`, and put `{root}/bin` on PATH.")
     version = "the version of the CUDA Toolkit that the name gives" if kind == "soname" else "the CUDA Toolkit"
     text = f"{step} If it is not there, install {version}."
-    return Advice(key="id:package/cuda-toolkit", kind="package", title="Point to CUDA", text=text, reach="likely")
+    return Fix(key="id:package/cuda-toolkit", kind="package", title="Point to CUDA", text=text, reach="likely")
 
 
 def _how_to_include(holder: Holder, paste: BuildContext) -> str:

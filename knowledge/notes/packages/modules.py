@@ -2,7 +2,7 @@
 
 import re
 
-from knowledge.advice import Advice, Reach
+from knowledge.fixes import Fix, Reach
 from knowledge.notes.packages.installing import WELL_KNOWN, installation
 from knowledge.notes.packages.missing import Missing
 from knowledge.notes.packages.paste import BuildContext
@@ -28,7 +28,7 @@ _BARE_ERROR_CHARS = 200
 _FROM_THE_SYSTEM = ("tkinter", "_tkinter", "ensurepip", "pip", "gi", "apt", "apt_pkg", "dbus")
 
 
-def advise_python(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_python(missing: Missing, paste: BuildContext) -> Fix | None:
     name = missing.name
     uses_apt = paste.may_be_linux and paste.setup.manager in (None, "apt")
     if name in _BUILT_WITH and uses_apt:
@@ -79,7 +79,7 @@ def advise_python(missing: Missing, paste: BuildContext) -> Advice | None:
     return _advice(holder.pip, text, paste.reach_of_installing(holder.pip, sure=sure))
 
 
-def advise_perl(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_perl(missing: Missing, paste: BuildContext) -> Fix | None:
     name = missing.name.replace("/", "::")
     holder = look_up("perl", name)
     if holder is None:
@@ -89,7 +89,7 @@ def advise_perl(missing: Missing, paste: BuildContext) -> Advice | None:
     return _from_distribution("perl", name, holder, paste, f"the Perl module `{name}`", f" Or run `cpan {name}`.")
 
 
-def advise_r(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_r(missing: Missing, paste: BuildContext) -> Fix | None:
     name = missing.name
     holder = look_up("r", name)
     if holder is None or not holder.package.startswith(("r-cran-", "r-bioc-")):
@@ -99,7 +99,7 @@ def advise_r(missing: Missing, paste: BuildContext) -> Advice | None:
     return _advice(holder.package, text, paste.reach_of_installing(name, sure=True))
 
 
-def advise_typelib(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_typelib(missing: Missing, paste: BuildContext) -> Fix | None:
     name, *_, last = missing.name.split()
     versions = [last] if last[0].isdigit() else ["3.0", "1.0", "2.0", "4.0", "4.1", "0.1", "0.7", "1", "4", "2.91"]
     for version in versions if paste.may_be_linux else ():
@@ -108,7 +108,7 @@ def advise_typelib(missing: Missing, paste: BuildContext) -> Advice | None:
     return None
 
 
-def advise_tex(missing: Missing, paste: BuildContext) -> Advice | None:
+def advise_tex(missing: Missing, paste: BuildContext) -> Fix | None:
     holder = look_up("tex", missing.name)
     if holder is None or not paste.may_be_linux:
         return None
@@ -117,7 +117,7 @@ def advise_tex(missing: Missing, paste: BuildContext) -> Advice | None:
 
 def _from_distribution(
     kind: Kind, name: str, holder: Holder, paste: BuildContext, what: str, then: str = ""
-) -> Advice | None:
+) -> Fix | None:
     how = installation(kind, name, [holder], paste)
     if how is None:
         return None
@@ -125,6 +125,6 @@ def _from_distribution(
     return _advice(holder.package, f"Install {what}{how.words}.{then}", reach, how.systems)
 
 
-def _advice(package: str, text: str, reach: Reach, systems: tuple[str, ...] = ()) -> Advice:
+def _advice(package: str, text: str, reach: Reach, systems: tuple[str, ...] = ()) -> Fix:
     key = f"id:package/{package.lower()}"
-    return Advice(key=key, kind="package", title=f"Install {package}", text=text, reach=reach, systems=systems)
+    return Fix(key=key, kind="package", title=f"Install {package}", text=text, reach=reach, systems=systems)

@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
-from knowledge.advice import Reach
 from knowledge.errors import prose_of
+from knowledge.fixes import Reach
 from knowledge.questions.setups import Setup
 from knowledge.text.ends import both_ends
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from knowledge.advice import Advice, Reach
+from knowledge.fixes import Fix, Reach
 from knowledge.notes.packages.missing import Missing
 from knowledge.notes.packages.paste import BuildContext
 
@@ -29,7 +29,7 @@ class Library(Struct, frozen=True):
     symbols: str
 
 
-def advise_symbol(missing: Missing, message: str, paste: BuildContext) -> Advice | None:
+def advise_symbol(missing: Missing, message: str, paste: BuildContext) -> Fix | None:
     setup = paste.setup
     symbol = re.sub(r"^_+imp__?(?=[A-Za-z_])", "", missing.name)
     on_windows = setup.system == "windows" or symbol != missing.name or paste.says("mingw")
@@ -70,7 +70,7 @@ def advise_symbol(missing: Missing, message: str, paste: BuildContext) -> Advice
     return _advice(library, text, "likely")
 
 
-def advise_dso(missing: Missing, paste: BuildContext) -> Advice:
+def advise_dso(missing: Missing, paste: BuildContext) -> Fix:
     flags = "-pthread" if missing.name == "pthread" else f"-l{missing.name}"
     library = Library("any", f"lib{missing.name}", flags, "")
     return _advice(library, _link_with(flags, "A library that you use directly must be named, too.", paste), "cure")
@@ -84,7 +84,7 @@ def _in_cmake(flags: str, paste: BuildContext) -> str:
     return " (in CMake, with `target_link_libraries`)" if paste.says("cmakefiles") and flags.startswith("-") else ""
 
 
-def _for_msvc(library: Library, symbol: str) -> Advice:
+def _for_msvc(library: Library, symbol: str) -> Fix:
     if library.where == "windows":
         file = f"{library.flags.removeprefix('-l')}.lib"
         text = (
@@ -99,10 +99,10 @@ def _for_msvc(library: Library, symbol: str) -> Advice:
     return _advice(library, text, "likely", ("windows",))
 
 
-def _advice(library: Library, text: str, reach: Reach, systems: tuple[str, ...] = ()) -> Advice:
+def _advice(library: Library, text: str, reach: Reach, systems: tuple[str, ...] = ()) -> Fix:
     slug = re.sub(r"[^a-z0-9+]+", "-", library.title.lower().removeprefix("the "))
     title = f"Link with {library.title}"
-    return Advice(key=f"id:package/link-{slug}", kind="package", title=title, text=text, reach=reach, systems=systems)
+    return Fix(key=f"id:package/link-{slug}", kind="package", title=title, text=text, reach=reach, systems=systems)
 
 
 @cache

@@ -49,7 +49,7 @@ async def test_active_and_archived_threads_of_listed_channels_are_read_with_thei
     }
     assert [post.author for post in threads["Pouch"].posts] == ["ada", "bob", "ada"]
     fix = bot.answerer.ask(PASTE).matches[0].fix
-    assert (fix.text, fix.kind) == (CURE, "inferred")
+    assert (fix.text, fix.accepted) == (CURE, False)
     assert fake.gateway.identifies == 0
 
 

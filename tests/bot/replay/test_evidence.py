@@ -1,7 +1,7 @@
 import pytest
 
 from bot.replay.evidence import Evidence, find_evidence
-from index.results import OfferedFix
+from index.results import ScoredFix
 from knowledge.fixes import Fix
 from tests.samples import make_thread
 
@@ -11,8 +11,8 @@ REPOSITORY = "https://github.com/example/engine"
 def evidence(reply, quoted="Upgrade the compiler.", asked="It fails.", **fields):
     question = make_thread(40, "Fails", asked, reply, url=f"{REPOSITORY}/issues/40", **fields)
     answer = make_thread(12, "Failed", "It failed.", quoted, url=f"{REPOSITORY}/issues/12")
-    fix = Fix(post_number=2, text=reply, kind="inferred", probability=0.9)
-    shown = OfferedFix(id="shown", key=answer.key, kind="thread", text=quoted, confidence=0.9, title=answer.title)
+    fix = Fix(post_number=2, text=reply, key="k", kind="thread", title="", chance=0.9)
+    shown = ScoredFix(id="shown", key=answer.key, kind="thread", text=quoted, confidence=0.9, title=answer.title)
     return find_evidence(question, fix, shown, answer)
 
 

@@ -2,9 +2,10 @@
 
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from bot.replies import Quote
-from index.ranking.offering import offered_from
-from index.results import Answer, Match
+from index.results import Answer, Match, ScoredFix
 from knowledge.errors import FoundError
 from knowledge.fixes import Fix
 from tests.samples import SITE
@@ -18,13 +19,28 @@ def error_of(text="a.c:1:1: error: it broke", **fields):
 
 
 def fix_of(text="Add the flag.", **fields):
-    known = {"post_number": 2, "kind": "accepted", "probability": 1, "url": f"{URL}/2", "created_at": WRITTEN}
+    known = {
+        "post_number": 2,
+        "key": "k",
+        "kind": "thread",
+        "title": "",
+        "accepted": True,
+        "url": f"{URL}/2",
+        "created_at": WRITTEN,
+    }
     return Fix(**known | {"text": text, "author": "ben"} | fields)
 
 
 def match_of(fix=None, **fields):
     known = {"key": "k", "title": "It broke", "url": URL, "kind": "thread", "confidence": 0.9, "same_problem": 0.9}
     return Match(**known | {"fix": fix} | fields)
+
+
+def offered_from(match):
+    if match.fix is None:
+        return None
+    source = {"key": match.key, "title": match.title, "thread_url": match.url, "kind": match.kind}
+    return replace(ScoredFix.of(match.fix, match.confidence), **source, version_gap=match.version_gap)
 
 
 def answer_of(verdict, *matches, error=error_of(), **fields):  # noqa: B008

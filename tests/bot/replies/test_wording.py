@@ -7,10 +7,9 @@ from msgspec.structs import replace
 
 from bot.replies import Link, reply_to
 from bot.replies.wording import age
-from index.ranking.offering import offered_from
 from index.results import VersionGap
 from knowledge.fixes.model import FollowUp
-from tests.bot.replies.answers import NOW, URL, WRITTEN, answer_of, error_of, fix_of, match_of, rows_of
+from tests.bot.replies.answers import NOW, URL, WRITTEN, answer_of, error_of, fix_of, match_of, offered_from, rows_of
 from tests.samples import SITE
 
 
@@ -28,7 +27,7 @@ def test_an_answer_gives_the_error_the_thread_the_fix_its_author_and_its_age():
 
 
 def test_an_inferred_fix_says_so_and_what_is_unknown_is_left_out():
-    fix = fix_of(kind="inferred", author=None, created_at=None)
+    fix = fix_of(accepted=False, author=None, created_at=None)
     assert said("answer", match_of(fix))[-1] == "Inferred fix · nobody marked it as the solution"
 
 
@@ -52,7 +51,7 @@ def test_a_licensed_quote_names_and_links_its_licence():
 
 
 def test_a_maybe_is_plainly_unsure_and_gives_each_fix_its_source():
-    first, second = map(offered_from, [match_of(fix_of()), match_of(fix_of("Clear it.", kind="inferred"))])
+    first, second = map(offered_from, [match_of(fix_of()), match_of(fix_of("Clear it.", accepted=False))])
     assert said("maybe", fixes=[first, replace(second, threads=3)])[1:] == [
         "I am not sure, but here are things to try:",
         "Fix 1: It broke",

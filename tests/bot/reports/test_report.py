@@ -106,7 +106,7 @@ def test_a_general_note_is_not_called_accepted(busy, archive):
         ask_in_chat(archive, link_error("sqrt"))
     row = Reporter(TodaysAnswers(busy), PUBLIC).report().recurring[0]
     assert row.fixes[0].kind in ("builtin", "package")
-    assert row.fixed_in is None or row.fixed_in.fix.kind != "accepted"
+    assert row.fixed_in is None or row.fixed_in.fix.is_builtin or not row.fixed_in.fix.accepted
 
 
 @pytest.mark.parametrize("key_is_stored", [True, False])

@@ -49,7 +49,7 @@ async def test_threads_of_listed_channels_are_read_with_their_fixes(slack, archi
     assert (await sync()).outcomes == {Outcome.ADDED: 2}
     assert set(stored(archive)) == {public["ts"], private["ts"]}
     fix = found(archive, "quill").fix
-    assert (fix.author, fix.kind) == ("ben", "inferred")
+    assert (fix.author, fix.accepted) == ("ben", False)
     assert "```\nsudo apt install libquill-dev\n```" in fix.text
     assert found(archive, "vault") is None
     assert found(archive, "vault", [f"slack:{STAFF}"])

@@ -9,6 +9,7 @@ from bot.core.answering import Answerer
 from bot.replies.answer_json import answer_json
 from index.results import Hints
 from knowledge.pull_requests import PullRequest, Release
+from knowledge.questions.asker import AskersSetup
 from tests.samples import SITE, SOLVED_PASTE, UNKNOWN_PASTE, header_error, link_error, make_thread
 
 PASTE = header_error("quokka.h")
@@ -64,7 +65,7 @@ def test_a_fix_for_another_system_is_not_offered(forum):
     answerer = forum(solved(900, "Run `brew install quokka`."), solved(901, "Run `sudo apt install libquokka-dev`."))
 
     def offered(text, said=""):
-        answer = answerer.ask(text, hints=Hints(said=said))
+        answer = answerer.ask(text, hints=Hints(said=AskersSetup.said_in(said)))
         return [
             fix.systems for fix in answer.fixes + answer.alternatives if "quokka" in fix.text and fix.kind == "thread"
         ]

@@ -1,7 +1,7 @@
 import pytest
 
-from knowledge.fixes import resolve
 from knowledge.fixes.conversation.weighing import ConversationModel
+from knowledge.fixes.resolving import resolve
 from tests.knowledge.fixes.conversations import thread_of
 
 pytest.importorskip("lightgbm")

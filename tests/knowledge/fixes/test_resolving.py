@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from knowledge.fixes import resolve
 from knowledge.fixes.conversation.features import FEATURES
 from knowledge.fixes.conversation.reading import MAX_REPLIES, read_conversation
 from knowledge.fixes.conversation.weighing import SHIPPED_WEIGHTS, load_fix_model
+from knowledge.fixes.resolving import resolve
 from knowledge.sources.files.reading import read_paths
 from knowledge.sources.model import ReadOptions
 from tests.knowledge.fixes.conversations import QUESTION, TRACKER_URL, thread_of
@@ -46,8 +46,8 @@ UNSOLVED = {
 def test_the_fix_is_inferred(name):
     replies, number = SOLVED[name]
     resolution = resolve(thread_of(*replies))
-    assert (resolution.fix.post_number, resolution.fix.kind) == (number, "inferred")
-    assert 0.5 < resolution.fix.probability <= resolution.solved < 1
+    assert (resolution.fix.post_number, resolution.fix.accepted) == (number, False)
+    assert 0.5 < resolution.fix.chance <= resolution.solved < 1
 
 
 @pytest.mark.parametrize("name", UNSOLVED)
@@ -57,7 +57,7 @@ def test_no_fix_is_made_up(name):
 
 def test_a_mark_wins_over_the_conversation():
     resolution = resolve(thread_of(ADVICE, THANKS, ("cy", "Or use the static build.", {"accepted": True})))
-    assert (resolution.fix.post_number, resolution.fix.kind, resolution.fix.probability) == (4, "accepted", 1)
+    assert (resolution.fix.post_number, resolution.fix.accepted, resolution.fix.chance) == (4, True, 1)
 
 
 @pytest.mark.parametrize("fields", [{"fix_rejected": True}, {"kind": "title"}, {"posts": ()}])
@@ -205,4 +205,4 @@ def test_the_mailing_list_thread(shared):
     assert (fix.post_number, fix.follow_up.post_number, fix.points_to) == (3, 4, None)
     assert "/pull/6549" in fix.text
     assert "merged" in fix.follow_up.text
-    assert fix.probability > 0.8
+    assert fix.chance > 0.8

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.chat.questions.systems import AskersSetup
 from bot.chat.talking.phrases import is_advice, is_me_too, is_vague, prose_of, read_follow_up
 from knowledge.errors import read_errors
+from knowledge.questions.asker import AskersSetup
 from knowledge.questions.setups import Setup, read_setup
 from tests.samples import SOLVED_PASTE
 

@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.fixes import resolve
+from knowledge.fixes.resolving import resolve
 from tests.knowledge.fixes.conversations import thread_of
 
 

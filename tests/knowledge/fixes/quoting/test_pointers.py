@@ -1,7 +1,7 @@
 import pytest
 
-from knowledge.fixes import Fix, follow
-from knowledge.fixes.quoting.pointers import MAX_HOPS, link_numbers, pointer_in
+from knowledge.fixes import Fix
+from knowledge.fixes.quoting.pointers import MAX_HOPS, follow, link_numbers, pointer_in
 from tests.knowledge.fixes.conversations import FORUM_URL, TRACKER_URL, thread_of
 
 TOPIC = "https://forum.example.org/t/dlopen/77"
@@ -42,7 +42,9 @@ def test_other_numbers_stay(text):
 
 
 def fix(points_to=None):
-    return Fix(post_number=2, text=points_to or "Add -ldl.", kind="inferred", probability=0.9, points_to=points_to)
+    return Fix(
+        post_number=2, text=points_to or "Add -ldl.", key="k", kind="thread", title="", chance=0.9, points_to=points_to
+    )
 
 
 def chain(hops):

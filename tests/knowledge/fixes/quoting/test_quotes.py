@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge.fixes import quote_of
-from knowledge.fixes.quoting.quotes import LONGEST_QUOTE
+from knowledge.fixes.quoting.quotes import LONGEST_QUOTE, quote_of
 
 STORY = "That linker came with the old workstation in the lab upstairs. "
 COMMANDS = "```sh\nmake clean\nmake LDLIBS=-ldl\n```"

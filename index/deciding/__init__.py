@@ -1,0 +1,1 @@
+"""The third stage: which of the scored fixes a reply shows, and how sure it sounds."""

@@ -1,0 +1,70 @@
+"""From scored fixes to the answer: whether to be sure, to suggest or to keep quiet."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from index.deciding.matches import matches_of, version_gap
+from index.deciding.offering import offered, within_a_screen
+from index.deciding.policy import Choice, choose, favour, held_back
+from index.extract.question import Question
+from index.results import Answer, Caution, Match, ScoredFix, Verdict
+from index.retrieval.retriever import Retrieved
+
+# Things to try are shown when the first is this likely. About half of such replies then hold the remedy.
+WORTH_READING = 0.18
+_WORTH_READING_IN_WORDS = 0.1  # for a question with no error, where the choice is between a quote and a link
+WORTH_TRYING, _BESIDE_THE_BEST = 0.07, 0.1
+_WORTH_A_LOOK = 0.15  # from here on, about half of the threads were judged the same or related
+# A broad question in plain words spreads its probability over the many threads that fit it.
+_WORTH_A_LOOK_IN_WORDS, _WORTH_QUOTING_IN_WORDS = 0.05, 0.08
+_MAX_SUGGESTIONS = 3
+
+
+def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, votes: Mapping[str, int]) -> Answer:
+    question, choices = found.question, choose(found, scored, votes)
+    objection = held_back(choices[0], found, caution) if choices else "no fix yet"
+    matches = matches_of(found, choices, votes, leading=None if objection else choices[0].fix.key)
+    shown = _things_to_try(question, choices, matches) if objection else choices[:1]
+    suggestions = [] if shown or question.is_only_wrapper else _suggestions(question, matches, votes)
+    verdict: Verdict = "maybe" if objection else "answer"
+    if not (shown or suggestions):
+        verdict, objection = "none", "only a wrapper" if question.is_only_wrapper else "nothing alike"
+    ready = {
+        fix.id: replace(offered(fix, found.view), version_gap=version_gap(question, found.by_key.get(fix.key)))
+        for fix, *_ in choices
+    }
+    fixes = within_a_screen(ready[choice.fix.id] for choice in shown)
+    for fix in fixes:
+        del ready[fix.id]
+    return Answer(
+        verdict=verdict,
+        reason=objection or "confident",
+        errors=question.errors,
+        matches=matches,
+        fixes=fixes,
+        alternatives=list(ready.values()) if fixes or found.hints.every_candidate else [],
+        suggestions=suggestions,
+        setup=question.setup,
+    )
+
+
+def _suggestions(question: Question, matches: Sequence[Match], votes: Mapping[str, int]) -> list[Match]:
+    """The same problem with no fix is worth more to the asker than a fix for what is probably another."""
+    least = _WORTH_A_LOOK if question.errors or not question.terms else _WORTH_A_LOOK_IN_WORDS
+    likely = [match for match in matches if match.same_problem >= least]
+    likely.sort(key=lambda match: -(match.same_problem + match.confidence) * favour(votes.get(match.key, 0)))
+    return likely[:_MAX_SUGGESTIONS]
+
+
+def _things_to_try(question: Question, choices: Sequence[Choice], matches: Sequence[Match]) -> list[Choice]:
+    if not question.errors:
+        # With no error to tie it to, a passage is only as relevant as its thread.
+        fitting = {match.key for match in matches if match.same_problem >= _WORTH_QUOTING_IN_WORDS}
+        choices = [one for one in choices if one.fix.key in fitting or one.is_vouched or one.fix.is_builtin]
+    least = WORTH_READING if question.errors else _WORTH_READING_IN_WORDS
+    fresh = [choice for choice in choices if not choice.was_tried]
+    if not any(choice.fix.confidence >= least or choice.is_vouched for choice in fresh):
+        return []
+    least = max(WORTH_TRYING, _BESIDE_THE_BEST * max(choice.fix.confidence for choice in fresh))
+    return [choice for choice in choices if choice.fix.confidence >= least or choice.is_vouched]

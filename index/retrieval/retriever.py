@@ -1,0 +1,74 @@
+"""The threads, pages and notes that one viewer may see, and that may bear on a question."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from msgspec import structs
+
+from index.extract.question import Question
+from index.extract.records import ThreadRecord
+from index.results import NO_HINTS, Hints
+from index.retrieval.candidates import gather
+from index.retrieval.features import measure
+from index.retrieval.features.context import Links, links_among
+from index.retrieval.features.table import Features
+from index.retrieval.preferring import set_aside
+from index.retrieval.thread_scoring import ThreadScores, score_threads
+from index.storage.view import View
+from index.weights import ThreadModel, Weights
+from knowledge.fixes import Fix
+from knowledge.notes.advising import builtin_fixes
+
+_NOTES_BY_WORDS = 2
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    """Features, links and scores have a row for each record."""
+
+    question: Question
+    hints: Hints
+    view: View
+    model: ThreadModel
+    records: list[ThreadRecord]
+    features: Features
+    links: Links
+    builtin: list[Fix] = field(default_factory=list)
+    by_words: dict[str, float] = field(default_factory=dict)  # for notes that plain words found: their chance
+
+    @cached_property
+    def scores(self) -> ThreadScores:
+        if not self.records:
+            return ThreadScores(np.zeros(0), np.zeros(0))
+        return score_threads(self.model, self.features, self.links)
+
+    @cached_property
+    def set_aside(self) -> set[str]:
+        """The keys of the threads from other sources than the one that the question prefers."""
+        return set_aside(self.question, self.records, self.scores.same_problem, self.hints) if self.records else set()
+
+    @cached_property
+    def by_key(self) -> dict[str, ThreadRecord]:
+        return {record.key: record for record in self.records}
+
+
+def retrieve(
+    question: Question, view: View, weights: Weights, hints: Hints = NO_HINTS, notes: View | None = None
+) -> Retrieved:
+    """`notes` is the index of the built-in notes, which only a question in plain words needs."""
+    builtin = builtin_fixes(question.errors, question.text, question.setup)  # first, since it needs no vector
+    by_words = {}
+    if notes and not question.errors:
+        found, known = _search(question, notes, weights, NO_HINTS), {fix.key for fix in builtin}
+        for row in np.argsort(-found.scores.confidence)[:_NOTES_BY_WORDS].tolist():
+            if (fix := found.records[row].fix) and fix.key not in known:
+                builtin.append(structs.replace(fix, reach="likely"))
+                by_words[fix.key] = float(found.scores.confidence[row])
+    return replace(_search(question, view, weights, hints), builtin=builtin, by_words=by_words)
+
+
+def _search(question: Question, view: View, weights: Weights, hints: Hints) -> Retrieved:
+    records = [] if view.index.is_empty else gather(question, view)
+    features = measure(question, records, view.index) if records else {}
+    return Retrieved(question, hints, view, weights.for_threads(question), records, features, links_among(records))
