@@ -13,6 +13,7 @@ from bot.core.archive import Archive
 from index.extract.analysis import signature_terms
 from index.extract.embedding_text import real_errors
 from index.extract.records import ThreadRecord
+from index.extract.terms import term_ids
 from index.storage.keywords import Field, Keywords
 from index.storage.record_table import RecordTable
 from index.storage.scratch import ScratchIndex
@@ -20,7 +21,6 @@ from index.storage.snapshot import Snapshot
 from index.storage.view import View
 from index.storage.writing import Parts
 from knowledge.errors import read_errors
-from knowledge.text.terms import term_ids
 from knowledge.viewer import MAINTAINER
 
 _LINKED_CASES = 200

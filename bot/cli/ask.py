@@ -7,8 +7,8 @@ import click
 from bot.cli.opening import open_archive
 from bot.cli.pastes import PasteCommand, paste_options, read_paste, require_one_input, run_batch
 from bot.cli.terminal import print_json, print_problem
+from bot.core.answer_json import answer_json
 from bot.core.answering import Answerer
-from bot.replies.answer_json import answer_json
 from index.results import Answer, Hints
 from knowledge.viewer import MAINTAINER
 

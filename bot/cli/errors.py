@@ -6,7 +6,7 @@ import click
 
 from bot.cli.pastes import PasteCommand, paste_options, read_paste, require_one_input, run_batch
 from bot.cli.terminal import plain, print_json
-from bot.replies.answer_json import error_json
+from bot.core.answer_json import error_json
 from knowledge.errors import read_errors
 
 

@@ -4,7 +4,7 @@ import click
 
 from bot.cli.opening import open_archive
 from bot.cli.terminal import print_json
-from bot.replies.answer_json import fix_json
+from bot.core.answer_json import fix_json
 from knowledge.fixes import Fix
 from knowledge.fixes.quoting.pointers import follow
 from knowledge.sources.files.jsonl import to_record

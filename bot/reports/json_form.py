@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from bot.core.answer_json import Json, fix_json, offered_json
 from bot.replay.review import Review
-from bot.replies.answer_json import Json, fix_json, offered_json
 from bot.reports.listed_thread import ListedThread
 from bot.reports.report import ErrorReport
 from index.results import ScoredFix

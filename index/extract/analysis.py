@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from index.extract.embedding_text import excerpt, gist, real_errors
 from index.extract.records import KeywordFields, RecordedError, ThreadRecord
+from index.extract.terms import State, signature_term, term_ids
 from knowledge.errors import MAX_PASTE_BYTES, FoundError, prose_of, read_errors
 from knowledge.fixes.conversation.weighing import ConversationModel
 from knowledge.fixes.quoting.pointers import link_numbers
 from knowledge.fixes.resolving import resolve
 from knowledge.questions.log_facts import places_in, platforms_in, versions_in
 from knowledge.text.addresses import address_key
-from knowledge.text.terms import State, parts_of, signature_term, term_ids, terms_of, terms_with_folders
+from knowledge.text.terms import parts_of, terms_of, terms_with_folders
 from knowledge.threads import Thread
 
 _ERRORS_PER_POST = 5

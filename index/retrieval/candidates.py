@@ -7,12 +7,12 @@ import numpy as np
 
 from index.extract.question import Question
 from index.extract.records import ThreadRecord
+from index.extract.terms import State, signature_term
 from index.storage.keywords import Field
 from index.storage.snapshot import Snapshot
 from index.storage.vectors import unpack
 from index.storage.view import View
 from knowledge.text.addresses import address_key
-from knowledge.text.terms import State, signature_term
 
 _BY_SIGNATURE: dict[State, int] = {"marked": 4, "solved": 12, "any": 4}
 _BY_ERROR_TERMS = 15

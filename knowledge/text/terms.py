@@ -1,16 +1,10 @@
 """Text to search terms, for prose and code alike."""
 
-import hashlib
 import re
 import threading
-import zlib
-from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Literal
 
-import numpy as np
 import Stemmer
-from numpy.typing import NDArray
 
 # A word that ends in a slash is a folder, which says more about the machine than about the problem.
 _WORD = re.compile(r"\w+[/\\]?")
@@ -23,7 +17,6 @@ _FILLER = frozenset(
     "their them then there these they this those to too us ve very was we were what when where which while who why "
     "will with would you your".split()
 )
-State = Literal["any", "solved", "marked"]
 _stemming = threading.Lock()
 
 
@@ -58,12 +51,3 @@ def parts_of(text: str) -> list[str]:
     compounds = (word for word in dict.fromkeys(_WORD.findall(text)) if "_" in word or not word[1:].islower())
     splits = (_PART.findall(word[:_LONGEST_WORD]) for word in compounds if word[-1] not in "/\\")
     return [term for parts in splits if len(parts) > 1 for term in map(_term, parts) if term]
-
-
-def term_ids(terms: Sequence[str]) -> NDArray[np.uint32]:
-    return np.fromiter(map(zlib.crc32, map(str.encode, terms)), np.uint32, len(terms))
-
-
-def signature_term(signature: str, state: State = "any") -> str:
-    """`state` narrows it to the threads that have a fix, or one that a person marked."""
-    return hashlib.blake2b(signature.encode(), digest_size=8).hexdigest() + ("" if state == "any" else state)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from aiohttp import web
 
+from bot.core.answer_json import answer_json
 from bot.core.decision_log import log_decision
 from bot.core.forum import where_to_ask
 from bot.inputs import Reading, inputs_of
 from bot.replies import labels
-from bot.replies.answer_json import answer_json
 from bot.replies.new_topic import new_topic_link
 from bot.reports.error_excerpts import excerpt_of
 from bot.web.access import client_of, is_maintainer, role_of, viewer_of

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from index.extract.question import Question
 from index.extract.records import ThreadRecord
+from index.extract.terms import State, signature_term
 from index.retrieval.candidates import is_unanswered_repeat
 from index.retrieval.features.context import context_features
 from index.retrieval.features.errors import error_features
@@ -14,7 +15,6 @@ from index.retrieval.features.table import Column, Features
 from index.retrieval.features.words import word_features
 from index.storage.rarity import Rarity
 from index.storage.snapshot import Snapshot
-from knowledge.text.terms import State, signature_term
 
 # The parts of the ranking, as `--explain` and the benchmark name them.
 PARTS = {

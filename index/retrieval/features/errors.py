@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from index.extract.question import Question
 from index.extract.records import RecordedError, ThreadRecord
+from index.extract.terms import signature_term
 from index.retrieval.features.table import Features, columns
 from index.retrieval.tools import COMPILERS_AND_LINKERS
 from index.storage.rarity import Rarity
 from index.storage.snapshot import Snapshot
 from knowledge.errors import FoundError
-from knowledge.text.terms import signature_term
 
 _LATER_ERROR = 0.8  # how much the question's other errors count, beside its first
 _LEAST_SHARED = 0.15

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.extract.records import ThreadRecord
+from index.extract.terms import term_ids
 from index.retrieval.features.table import Column
 from index.storage.rarity import Rarity
-from knowledge.text.terms import term_ids
 
 Places = NDArray[np.intp]
 

@@ -40,7 +40,7 @@ def test_a_new_home_is_closed_to_other_users(home):
 
 def test_the_manifest_records_the_model_and_the_format(answerer, home):
     manifest = json.loads((home.index_folder / "threads" / "index.json").read_text())
-    assert (manifest["model"], manifest["format"]) == ("onnx:sentence-transformers/all-MiniLM-L6-v2", 1)
+    assert (manifest["model"], manifest["format"]) == ("onnx:sentence-transformers/all-MiniLM-L6-v2", 2)
 
 
 def test_a_rebuild_embeds_nothing_again_and_leaves_one_generation(answerer, archive, home, embedded):
@@ -106,10 +106,12 @@ def overwrite_middle(file):
 
 
 @pytest.mark.parametrize("damage", [overwrite_middle, lambda file: file.write_bytes(b""), lambda file: file.unlink()])
-@pytest.mark.parametrize("pattern", ["index.json", "*/*.faiss", "*/cards.sqlite", "*/keywords/*.idx", "*/*/meta.json"])
+@pytest.mark.parametrize(
+    "pattern", ["index.json", "*/*.faiss", "*/records.sqlite", "*/keywords/*.idx", "*/*/meta.json"]
+)
 def test_a_damaged_index_is_built_again(answerer, home, tmp_path, pattern, damage):
     copy = type(home)(shutil.copytree(home.path, tmp_path / "copy"))
-    for log in copy.index_folder.glob("threads/*/cards.sqlite-*"):
+    for log in copy.index_folder.glob("threads/*/records.sqlite-*"):
         log.unlink()
     damage(next((copy.index_folder / "threads").glob(pattern)))
     with Archive(copy, Settings()) as reopened:
@@ -151,15 +153,15 @@ def test_an_index_that_another_release_made_is_built_again_without_embedding(ans
 
 
 def test_damaged_records_of_the_built_in_notes_are_built_again(archive, home):
-    with closing(sqlite3.connect(next(home.index_folder.glob("builtin/*/cards.sqlite")))) as records, records:
-        records.execute("UPDATE cards SET card = x'c1'")
+    with closing(sqlite3.connect(next(home.index_folder.glob("builtin/*/records.sqlite")))) as records, records:
+        records.execute("UPDATE records SET record = x'c1'")
     assert Answerer(archive).ask(SOLVED_PASTE).matches[0].kind == "builtin"
 
 
 def test_an_index_that_lost_all_its_threads_takes_new_ones(answerer, archive):
     archive.store.threads.remove([thread.key for thread in FORUM])
     archive.indexer.update()
-    assert answerer.ask(SOLVED_PASTE).matches[0].kind == "builtin"
+    assert answerer.ask(SOLVED_PASTE).matches == []
     archive.store.threads.put([NEW])
     archive.indexer.update()
     assert [match.title for match in answerer.ask(header_error("zstd_errors.h")).matches] == [NEW.title]

@@ -1,10 +1,9 @@
 import pytest
-from msgspec.structs import replace
 
-from bot.replies import reply_to
+from bot.replies import list_reply
 from bot.replies.labels import fix_label
 from bot.web.rendering import templates
-from tests.bot.replies.answers import answer_of, fix_of, match_of, rows_of
+from tests.bot.replies.answers import fix_of, match_of, rows_of
 
 
 @pytest.mark.parametrize(
@@ -16,7 +15,7 @@ from tests.bot.replies.answers import answer_of, fix_of, match_of, rows_of
     ],
 )
 def test_chat_and_web_call_a_fix_in_another_thread_the_same(pointer, target, label):
-    match = replace(match_of(), fix=replace(fix_of(), kind=pointer, leads_to=replace(fix_of(), kind=target)))
+    match = match_of(fix_of(accepted=pointer == "accepted", leads_to=fix_of(accepted=target == "accepted")))
     assert fix_label(match.kind, match.fix) == label
-    assert label in " ".join(rows_of(reply_to(answer_of("answer", match))))
+    assert ("(solved" if label == "Accepted fix" else "(probably solved") in rows_of(list_reply("Found", [match]))[1]
     assert label in templates().get_template("parts.html").module.state(match)

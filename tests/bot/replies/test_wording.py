@@ -9,7 +9,7 @@ from bot.replies import Link, reply_to
 from bot.replies.wording import age
 from index.results import VersionGap
 from knowledge.fixes.model import FollowUp
-from tests.bot.replies.answers import NOW, URL, WRITTEN, answer_of, error_of, fix_of, match_of, offered_from, rows_of
+from tests.bot.replies.answers import NOW, URL, answer_of, error_of, fix_of, match_of, offered_from, rows_of
 from tests.samples import SITE
 
 
@@ -99,11 +99,6 @@ def test_only_a_plain_web_address_becomes_a_link(url):
 )
 def test_ages(days, words):
     assert age(NOW - timedelta(days=days), NOW) == words
-
-
-def test_an_undated_fix_gives_the_date_of_its_thread():
-    rows = said("answer", match_of(fix_of(created_at=None), created_at=WRITTEN))
-    assert rows[-1] == "Accepted fix by ben, 4 May 2023 (2 years ago)"
 
 
 def test_a_note_with_nothing_to_credit_ends_with_its_fix():

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
+from bot.core.answer_json import answer_json
 from bot.core.answering import Answerer
-from bot.replies.answer_json import answer_json
 from index.results import Hints
 from knowledge.pull_requests import PullRequest, Release
 from knowledge.questions.asker import AskersSetup
@@ -141,10 +141,11 @@ def test_a_page_answers_the_question_in_its_heading(forum):
 @pytest.mark.parametrize(
     ("paste", "kind", "word"), [(OUT_OF_MEMORY, "builtin", "-j"), (link_error("SSL_new"), "package", "-lssl")]
 )
-def test_a_specific_built_in_fix_answers_beside_an_archive_and_is_the_first_match(answerer, paste, kind, word):
+def test_a_specific_built_in_fix_answers_beside_an_archive_and_is_no_match(answerer, paste, kind, word):
     answer = answerer.ask(paste)
-    assert (answer.verdict, answer.fixes[0].kind, answer.matches[0].kind) == ("answer", kind, "builtin")
-    assert word in answer.fixes[0].text and answer.matches[0].fix.text == answer.fixes[0].text
+    assert (answer.verdict, answer.fixes[0].kind) == ("answer", kind)
+    assert word in answer.fixes[0].text
+    assert {match.kind for match in answer.matches} == {"thread"}
 
 
 @pytest.mark.parametrize("paste", [link_error("wombat_dig"), header_error("wombat.h"), UNKNOWN_PASTE])

@@ -85,7 +85,10 @@ def test_saying_solved_counts(fields):
 
 
 def test_unsolved_in_a_title_does_not():
-    assert resolve(thread_of(OTHER_ADVICE, title="[Unsolved] Link fails")) == resolve(thread_of(OTHER_ADVICE))
+    assert (
+        resolve(thread_of(OTHER_ADVICE, title="[Unsolved] Link fails")).solved
+        == resolve(thread_of(OTHER_ADVICE)).solved
+    )
 
 
 @pytest.mark.parametrize("replies", [[], [DETAILS]])

@@ -38,3 +38,8 @@ def test_an_id_does_not_find_words_that_were_rewritten():
     edited = replace(THREAD, posts=(THREAD.posts[0], rewritten, THREAD.posts[2]))
     assert fix_named(fix.id, edited, resolve(edited)) is None
     assert "-lwallaby" in fix_named(f"{THREAD.key} 2", edited, resolve(edited)).text
+
+
+def test_an_undated_fix_gives_the_date_of_its_thread():
+    undated = replace(THREAD, posts=(THREAD.posts[0], replace(THREAD.posts[1], created_at=None), THREAD.posts[2]))
+    assert resolve(undated).fix.created_at == THREAD.created_at is not None

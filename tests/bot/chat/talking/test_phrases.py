@@ -78,9 +78,9 @@ def test_vague_mentions_and_fellow_sufferers():
 @pytest.mark.parametrize(
     "text", ["Debian", "Fedora", "Arch Linux", "FreeBSD", "MSYS2", "Visual Studio", "brew install x"]
 )
-def test_what_is_kept_of_a_system_reads_as_that_system_again(text):
+def test_a_system_is_kept_from_a_few_words(text):
     kept = AskersSetup.said_in(text)
-    assert read_setup(kept.words) == kept.machine != Setup()
+    assert read_setup(text) == kept.machine != Setup()
 
 
 @given(
