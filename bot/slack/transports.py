@@ -21,7 +21,7 @@ from knowledge.problems import SeenitError
 # Slack sends each payload over any open connection, and never repeats a command or a click. With two, none is
 # lost while one is being replaced.
 CONNECTIONS = 2
-_PING_SECONDS = 5
+PING_SECONDS = 5
 _MAX_REQUEST_BYTES = 4 * 1024 * 1024
 
 
@@ -48,7 +48,7 @@ class SocketTransport:
         await check_app_token(self._token, self._endpoints)
         client = web_client(None, self._endpoints)
         self._handlers = [
-            AsyncSocketModeHandler(app, self._token, web_client=client, ping_interval=_PING_SECONDS)
+            AsyncSocketModeHandler(app, self._token, web_client=client, ping_interval=PING_SECONDS)
             for _ in range(CONNECTIONS)
         ]
 
@@ -62,7 +62,7 @@ class SocketTransport:
         connecting = [asyncio.create_task(handler.client.connect()) for handler in self._handlers]  # type: ignore[no-untyped-call]
         try:
             while not stop.is_set():
-                await rest(stop, 12 * _PING_SECONDS)
+                await rest(stop, 12 * PING_SECONDS)
                 if not (stop.is_set() or self.connected):
                     self._is_away = True
                     await self._give_up_if_revoked()

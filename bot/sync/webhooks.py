@@ -31,8 +31,8 @@ log = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 1 << 20
 MAX_WAITING = 50
-_BODY_SECONDS = 10
-_DEADLINE_SECONDS = 15  # Discourse gives up after 20.
+BODY_SECONDS = 10
+DEADLINE_SECONDS = 15  # Discourse gives up after 20.
 
 _TopicId = Annotated[int, msgspec.Meta(gt=0, lt=1 << 62)]
 
@@ -70,7 +70,7 @@ class _Receiver:
         if not self._secret:
             return _reply(503, "Set DISCOURSE_WEBHOOK_SECRET to this webhook's secret, and restart seenit.")
         try:
-            async with asyncio.timeout(_BODY_SECONDS):
+            async with asyncio.timeout(BODY_SECONDS):
                 body = await read_capped(request.content, MAX_BODY_BYTES)
         except (TimeoutError, ConnectionError, web.RequestPayloadError):
             return _reply(408, "The body did not arrive whole. Send it again.")
@@ -104,7 +104,7 @@ class _Receiver:
     async def _apply(self, sources: list[Source], topic_id: int) -> web.Response:
         self._waiting += 1
         try:
-            async with asyncio.timeout(_DEADLINE_SECONDS), self._one_at_a_time:
+            async with asyncio.timeout(DEADLINE_SECONDS), self._one_at_a_time:
                 for source in sources:
                     await self._read_again(source, topic_id)
             await asyncio.to_thread(self._archive.indexer.catch_up)

@@ -17,7 +17,7 @@ def model_file(repository: str, name: str) -> Path:
     from huggingface_hub.constants import HF_HUB_CACHE
 
     revision = REVISIONS.get(repository, "main")
-    # A pinned file has a fixed place in the cache. Importing the hub's client would add a quarter to a cold start.
+    # A pinned file has a fixed place in the cache. Asking `hf_hub_download` for it adds 0.15 s to a cold start.
     pinned = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots", revision, name)
     return pinned if pinned.is_file() else _from_hub(repository, name, revision)
 
@@ -26,6 +26,7 @@ def _from_hub(repository: str, name: str, revision: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
+        # For a model that is not pinned, `hf_hub_download` would ask the hub at each start, and take newer weights.
         if isinstance(cached := try_to_load_from_cache(repository, name, revision=revision), str):
             return Path(cached)
         log.warning("Downloading %s of the model %s. This happens once.", name, repository)

@@ -1,4 +1,7 @@
-"""Analyses threads in other processes, since reading them is Python's work and would keep to one core."""
+"""Analyses threads in other processes, since reading them is Python's work and would keep to one core.
+
+loky would not spare the handling of signals: its workers print tracebacks on Ctrl+C, and outlive a killed parent.
+"""
 
 import os
 import signal

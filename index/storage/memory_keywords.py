@@ -1,6 +1,7 @@
 """Keyword search in memory, for an index that changes between any two questions.
 
-Tantivy spends as long on a commit as on a whole question, and counts a replaced thread until its next merge.
+Tantivy takes over 100 times as long to add and commit one thread, and counts a replaced one until its next merge.
+Committing in batches would hide the newest threads from a replayed question.
 """
 
 import math

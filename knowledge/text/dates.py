@@ -40,7 +40,7 @@ def _parse(text: str) -> datetime:
 
 
 def _spelled_out(text: str) -> datetime:
-    """dateutil fills in what is missing or unclear. A date is certain if two ways of doing so agree."""
+    """One call of dateutil would take "10:30" for today. A date is certain if two ways of filling it in agree."""
     from dateutil.parser import parse
 
     orders = (False, False) if _YEAR_FIRST.match(text) else (bool(_DOTTED_DAY.search(text)), True)

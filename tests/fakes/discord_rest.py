@@ -8,8 +8,8 @@ from datetime import datetime
 from aiohttp import web
 
 from tests.fakes import discord_limits as limits
+from tests.fakes import specs
 from tests.fakes.discord_world import BOT, EPHEMERAL, HISTORY, MOD, SEND, SEND_IN_THREADS, STRANGER, THREAD_TYPES, VIEW
-from tests.fakes.specs import discord_faults
 
 
 def answer(data, status=200, headers=None):
@@ -84,7 +84,8 @@ class Rest:
             call["body"] = await request.json() if request.can_read_body else None
             try:
                 self._admit(request, call)
-                self._check(discord_faults(*route.split(), call["body"]))
+                if specs.FOLDER.is_dir():  # Otherwise the test of this check is reported as skipped.
+                    self._check(specs.discord_faults(*route.split(), call["body"]))
                 result = handler(call)
             except RefusalError as refusal:
                 return refusal.response

@@ -14,7 +14,6 @@ from bot.slack.manifest import manifest
 from tests.fakes.slack_api import BOT_USER, TEAM, Api
 from tests.fakes.slack_limits import buttons, escape
 from tests.fakes.slack_wire import Wire
-from tests.fakes.specs import manifest_faults
 
 HELP, GENERAL, STAFF, MODERATORS, ELSEWHERE, DIRECT = "C0HELP", "C0GENERAL", "C0STAFF", "C0MODS", "C0ELSE", "D0ADA"
 ADA, BEN, MODERATOR, ADMIN = "U0ADA", "U0BEN", "U0MOD", "U0ADMIN"
@@ -25,7 +24,6 @@ class FakeSlack(Api):
     def __init__(self):
         app = manifest()
         super().__init__(app["oauth_config"]["scopes"]["bot"])
-        self.violations += manifest_faults(app)
         self.subscribed = {event.partition(".")[0] for event in app["settings"]["event_subscriptions"]["bot_events"]}
         self.wire = Wire(self.now)
         self.team = TEAM

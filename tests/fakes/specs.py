@@ -1,10 +1,11 @@
-"""The services' own schemas. They are not part of the project, so nothing is checked where they are absent."""
+"""The services' own schemas. They are not part of the project, so a check skips its test where they are absent."""
 
 import json
 import re
 from functools import cache
 from pathlib import Path
 
+import pytest
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
@@ -13,7 +14,9 @@ FOLDER = Path(__file__).resolve().parents[3] / "shared" / "specs"
 
 @cache
 def _spec(name):
-    return json.loads((FOLDER / name).read_bytes()) if (FOLDER / name).exists() else None
+    if not FOLDER.is_dir():
+        pytest.skip(f"nothing that the bot sends is checked against {name}, which is not here")
+    return json.loads((FOLDER / name).read_bytes())
 
 
 def _faults(validator, value):
@@ -22,8 +25,7 @@ def _faults(validator, value):
 
 
 def manifest_faults(manifest):
-    schema = _spec("slack-manifest.schema.json")
-    return _faults(Draft202012Validator(schema), manifest) if schema else []
+    return _faults(Draft202012Validator(_spec("slack-manifest.schema.json")), manifest)
 
 
 @cache
@@ -44,8 +46,7 @@ def _with_text_ids(body):
 
 def discord_faults(method, route, body):
     """Of one request. `route` has its parameters in braces."""
-    if not (spec := _spec("discord-openapi.json")):
-        return []
+    spec = _spec("discord-openapi.json")
     if not (operation := _operation(method, route)):
         return [f"Discord has no {method} {route}"]
     if body is None:

@@ -1,4 +1,7 @@
-"""The rows of a database dump in XML, one at a time."""
+"""The rows of a database dump in XML, one at a time.
+
+`iterparse` would lose the rest of a dump at the first control character, such as a log's colour code.
+"""
 
 import re
 from collections.abc import Iterator

@@ -36,7 +36,6 @@ async def test_the_export_of_a_channel_that_was_only_renamed_stays_public(bot, f
     assert [bot.archive.store.threads.get(thread.key).audience for thread in exported] == [None] * 4
 
 
-@pytest.mark.skipif(not specs.FOLDER.is_dir(), reason="the services' schemas are not here")
 def test_discords_schema_would_notice_a_bad_request():
     route = "/channels/{channel}/messages"
     assert specs.discord_faults("POST", route, {"content": "x"}) == []

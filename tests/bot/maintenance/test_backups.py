@@ -14,7 +14,6 @@ from unittest import mock
 import pytest
 
 from bot.core.home import Home
-from bot.maintenance import backups
 from bot.maintenance.forgetting import forget_author, forget_thread
 from bot.maintenance.scratch import scratch_folder
 from knowledge.sqlite import DamagedError
@@ -207,8 +206,7 @@ def test_a_store_from_a_newer_version_is_refused_untouched(store, backup, seenit
     assert home.store_file.read_bytes() == before
 
 
-def test_a_restore_does_not_run_beside_an_import(archive, backup, seenit, monkeypatch):
-    monkeypatch.setattr(backups, "_WAIT_FOR_WRITER_SECONDS", 0)
+def test_a_restore_does_not_run_beside_an_import(archive, backup, seenit):
     with archive.indexer.writing():
         assert "Another seenit is writing" in seenit("restore", backup).stderr
 

@@ -68,13 +68,12 @@ async def test_on_a_full_disk_the_old_index_answers_and_later_catches_up(answere
     assert caplog.text.count("No space left") == 1 and "being updated again" in caplog.text
 
 
-@pytest.mark.parametrize(("long_job", "waiting"), [(0, 1), (300, 0)])
-async def test_a_stop_ends_a_long_update_and_lets_a_short_one_finish(answerer, monkeypatch, long_job, waiting):
-    monkeypatch.setattr(indexing, "_LONG_JOB_THREADS", long_job)
+@pytest.mark.parametrize(("count", "is_finished"), [(301, False), (1, True)])
+async def test_a_stop_ends_a_long_update_and_lets_a_short_one_finish(answerer, count, is_finished):
     archive, stop = answerer.archive, asyncio.Event()
-    archive.store.threads.put([THREAD])
+    archive.store.threads.put([make_thread(900 + number, "No quokka", PASTE, FIX) for number in range(count)])
     running = asyncio.create_task(indexing.IndexKeeper(archive).run(stop))
     asyncio.get_running_loop().call_soon(stop.set)
     await running
-    assert answerer.status().waiting == waiting
+    assert (answerer.status().waiting == 0) is is_finished
     assert answerer.ask(SOLVED_PASTE).verdict == "answer"

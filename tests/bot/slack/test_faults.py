@@ -175,7 +175,7 @@ async def test_a_429_delays_a_reply_without_losing_or_doubling_it(slack, bot):
 
 @pytest.mark.parametrize("how", ["refresh", "cut"])
 async def test_a_lost_connection_is_replaced_while_the_other_carries_on(slack, start, monkeypatch, how):
-    monkeypatch.setattr("bot.slack.transports._PING_SECONDS", 1)
+    monkeypatch.setattr("bot.slack.transports.PING_SECONDS", 1)
     bot = await start()
     if how == "cut":
         slack.wire.cut()

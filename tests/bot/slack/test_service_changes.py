@@ -13,7 +13,6 @@ PREFORMATTED = {"type": "rich_text_preformatted", "elements": [{"type": "text", 
 BLOCKS = [{"type": "rich_text", "elements": [PREFORMATTED]}]
 
 
-@pytest.mark.skipif(not specs.FOLDER.is_dir(), reason="the services' schemas are not here")
 def test_the_manifest_fits_slacks_schema_which_would_notice_a_mistake():
     assert specs.manifest_faults(manifest()) == specs.manifest_faults(manifest("https://bot.example.org")) == []
     assert specs.manifest_faults(manifest() | {"setings": {}})

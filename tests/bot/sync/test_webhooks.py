@@ -160,7 +160,7 @@ async def test_a_body_that_never_ends_is_not_waited_for(hook, monkeypatch):
         yield b"{"
         await asyncio.Event().wait()
 
-    monkeypatch.setattr(webhooks, "_BODY_SECONDS", 0.05)
+    monkeypatch.setattr(webhooks, "BODY_SECONDS", 0.05)
     assert await hook.send(data=stalling()) == 408
 
 
@@ -177,7 +177,7 @@ async def test_when_the_forum_is_down_nothing_is_lost_and_it_is_told_to_call_aga
 
 
 async def test_a_forum_that_hangs_is_answered_before_it_gives_up(hook, topic, gate, monkeypatch):
-    monkeypatch.setattr(webhooks, "_DEADLINE_SECONDS", 0.05)
+    monkeypatch.setattr(webhooks, "DEADLINE_SECONDS", 0.05)
     assert await hook.tell(topic) == 503
     assert "in time" in hook.said
 

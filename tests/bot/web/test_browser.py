@@ -123,6 +123,9 @@ async def test_correct_a_fix_and_see_ask_change(page, seenit):
     await page.get_by_role("button", name="No post is a fix").click()
     await expect(page.get_by_role("heading", name="A maintainer found no fix here")).to_be_visible()
     assert await own_fix() is None
+    await paste(page, SOLVED_PASTE)
+    await expect(page.locator(".fix")).to_have_count(1)
+    await expect(page.locator(".fix")).to_contain_text("Built-in")  # The answer no longer rests on the thread.
 
 
 async def test_back_from_a_thread_shows_the_answer_and_keeps_the_question(page, home):

@@ -47,16 +47,17 @@ def contents(index):
     return records, [index.keywords.fields_of(number) for number in records], index.vectors.to_bytes()
 
 
-def test_workers_build_the_same_index_as_one_process(archive, two_cores, monkeypatch):
-    threads = [replace(thread, url=f"{SITE}/t/{copy}{thread.id}") for copy in range(1, 41) for thread in FORUM]
+def test_workers_build_the_same_index_as_one_process(archive, monkeypatch):
+    monkeypatch.setattr(analysis_workers, "usable_cores", lambda: 1)
+    threads = [replace(thread, url=f"{SITE}/t/{copy}{thread.id}") for copy in range(1, 81) for thread in FORUM]
     archive.store.threads.put(threads)
     archive.store.threads.remove([threads[70].key])
     archive.indexer.rebuild()
     alone = contents(archive.index())
-    monkeypatch.setattr(analysis_workers, "_THREADS_PER_WORKER", 10)
+    monkeypatch.setattr(analysis_workers, "usable_cores", lambda: 2)
     monkeypatch.setattr(Analyser, "analyse", None)  # in this process
     archive.indexer.rebuild()
-    assert len(alone[0]) == 159
+    assert len(alone[0]) == 319
     assert contents(archive.index()) == alone
     assert not multiprocessing.active_children()
 

@@ -81,10 +81,19 @@ def test_clean_text_keeps_lines_and_indentation():
     assert clean_text(damaged) == "a -- 'b'...\n\n  done & <c>"
 
 
+LOST_NEAR_100 = {"tvm-script-silent", "tvm-banner", "tvm-frontend", "tvm-masked"}
+LOST_NEAR_100 |= {"msvc-unresolved", "msvc-unresolved-french"}
+LOST_TO_WRAPPING = {
+    "cut at 97": LOST_NEAR_100 | {"msvc-missing-header"},
+    "filled to 72": WRAPPED | {"ld-undefined"},
+    "filled to 100": LOST_NEAR_100,
+}
+
+
 @pytest.mark.parametrize("kind", WRAPPING)
-def test_most_signatures_survive_wrapping(kind):
-    kept = [first(WRAPPING[kind](log)).signature == EXPECTED[name]["signature"] for name, log in LOGS.items()]
-    assert sum(kept) >= 0.85 * len(kept)
+def test_wrapping_changes_only_the_signatures_that_it_is_known_to(kind):
+    lost = {name for name, log in LOGS.items() if first(WRAPPING[kind](log)).signature != EXPECTED[name]["signature"]}
+    assert lost == LOST_TO_WRAPPING.get(kind, set())
 
 
 @pytest.mark.parametrize(("kind", "line"), [("PowerShell 5", 9), ("HTML", 3), ("RTF", 3), ("cut at 80", 5)])

@@ -1,6 +1,5 @@
 import pytest
 
-from knowledge.questions import setups
 from knowledge.questions.setups import Setup, read_setup, setups_for, suits
 
 
@@ -59,6 +58,6 @@ def test_advice_suits_the_machines_that_its_commands_run_on(advice, asker, expec
     assert suits(setups_for(advice), asker) is expected
 
 
-def test_the_plain_text_that_stands_for_a_clue_is_part_of_every_match():
-    assert setups._with_literal(r"apt(?:-get)?\sinstall\b")[0] == " install"
-    assert setups._with_literal(r"errors?\sgenerated\.")[0] == " generated."
+@pytest.mark.parametrize("advice", ["apt install x", "apt-get install x", "aptitude -y install x"])
+def test_a_clue_is_found_with_or_without_its_optional_parts(advice):
+    assert not suits(setups_for(advice), Setup("linux", "dnf"))

@@ -31,8 +31,9 @@ def test_logs_from_chinese_and_japanese_windows_are_text(shared, name, encoding)
     assert decode_text(data) == data.decode(encoding)
 
 
-def test_a_stray_byte_does_not_spoil_the_rest():
-    assert decode_text(LOG.encode() * 5 + b"\xff") == LOG * 5 + "�"
+@pytest.mark.parametrize("text", [LOG * 5, "a.c:3:1: error: ‘total’ was not declared in this scope\n" + "make\n" * 50])
+def test_a_stray_byte_does_not_spoil_the_rest(text):
+    assert decode_text(text.encode() + b"\xff") == text + "�"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])

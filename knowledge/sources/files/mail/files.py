@@ -1,4 +1,4 @@
-"""Cutting a file into mails."""
+"""Cutting a file into mails. `mailbox` cannot read a stream, and cuts at every line that starts with "From "."""
 
 import io
 import re

@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from knowledge.sources.files.mail import files
 from tests.knowledge.sources.files.reading import SAMPLES, SITE, bodies, mail, read
 
 
@@ -149,11 +148,11 @@ def test_mime_headers_that_the_email_package_cannot_take_cost_only_their_mail(wr
     assert len(result.threads) + len(result.skipped) == 2  # Later Pythons may take them.
 
 
-@pytest.mark.parametrize("size", [1, 60, 500])
-def test_a_separator_is_found_wherever_a_block_ends(monkeypatch, size):
-    whole = read(SAMPLES / "list.mbox")
-    monkeypatch.setattr(files, "_BLOCK_SIZE", size)
-    assert read(SAMPLES / "list.mbox") == whole
+def test_no_separator_of_a_long_mbox_is_missed(write):
+    """Separators are over half of this file, so the blocks in which it is read often end at one."""
+    mails = (mail(f"a{n}", subject=f"Link {n}").replace(" Fri ", " " * 250 + "Fri ") for n in range(1500))
+    result = read(write("long.mbox", "".join(mails)))
+    assert (list(map(bodies, result.threads)), result.skipped) == ([["It fails."]] * 1500, [])
 
 
 @pytest.mark.parametrize("last_line", [f"\nTo unsubscribe, [click here]({SITE}/email/unsubscribe/0a1b).", ""])

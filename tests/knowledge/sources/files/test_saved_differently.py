@@ -79,8 +79,10 @@ def test_damage_anywhere_is_reported_or_harmless_and_never_raised(name, tmp_path
         start = chance.randrange(len(data))
         return data[:start] + chance.choice(junk) + data[start + chance.choice([0, 1, 8, 10_000]) :]
 
+    clean = read(SAMPLES / name).threads
     for _ in range(25):
-        result = read(saved(name, tmp_path, damaged))
-        assert result.threads or result.skipped
+        result = read(copy := saved(name, tmp_path, damaged))
+        assert len(result.threads) >= len(clean) or result.skipped, "a thread was lost without a word"
+        assert all(skipped.place.startswith(str(copy)) for skipped in result.skipped)
         assert all(skipped.detail for skipped in result.skipped if skipped.broken)
         json.encode(result.threads)

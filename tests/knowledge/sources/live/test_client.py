@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import itertools
 import socket
 from types import SimpleNamespace
 
@@ -19,6 +20,8 @@ from tests.fakes.discourse import STAFF_KEY, FakeDiscourse
 from tests.fakes.sites import cut_off, dropped, reply
 
 NOON = "Tue, 05 Mar 2024 12:00:00 GMT"
+
+CLOCK_STARTS = itertools.count(0, 10_000)  # Turns outlast a test, and a port may come up again.
 
 
 async def fetch(url, environment=None, times=1):
@@ -101,8 +104,8 @@ def clock(forum, monkeypatch):
 
     monkeypatch.setattr(client_module, "is_loopback", lambda host: False)
     monkeypatch.setattr(client_module, "proxy_for", lambda url: None)
-    monkeypatch.setattr(client_module, "_next_turns", {})
-    monkeypatch.setattr(client_module, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    start = next(CLOCK_STARTS)
+    monkeypatch.setattr(client_module, "time", SimpleNamespace(monotonic=lambda: start + now[0]))
     monkeypatch.setattr(client_module, "asyncio", SimpleNamespace(sleep=wait, to_thread=asyncio.to_thread))
     forum.clock = lambda: now[0]
     return forum.clock
