@@ -55,7 +55,7 @@ def command(since: datetime | None, saved: bool, show: int, judge: bool, as_json
         if saved or judge:
             replay = load_replay(archive)
             if replay is None:
-                raise SeenitError("No replay has been saved in this home. Run `seenit replay` first.")
+                raise SeenitError("No replay has been saved in this home by this release. Run `seenit replay` first.")
         else:
             from bot.replay.running import run_replay
 

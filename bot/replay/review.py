@@ -54,7 +54,7 @@ class Case(Struct, frozen=True, kw_only=True):
     error: str
     waited_seconds: float | None
     answer: ListedThread
-    fix_id: str | None
+    fix_id: str
     confidence: float
     standing: Standing
     evidence: Evidence | None
@@ -131,7 +131,7 @@ class Review:
             shown = self._quoted(source, offer, asked.asked_at)
         else:
             setup = read_setup(question.posts[0].body)
-            shown = next(iter(self._answerer.fixes([offer.fix_id or offer.key], self._viewer, error, setup)), None)
+            shown = next(iter(self._answerer.fixes([offer.fix_id], self._viewer, error, setup)), None)
         if shown:
             answer = ListedThread.offering(replace(shown, confidence=offer.confidence), source)
         elif source:
@@ -153,7 +153,7 @@ class Review:
     def _quoted(self, thread: Thread, offer: Offer, moment: datetime) -> ScoredFix | None:
         """The words that the bot would have shown that day, even if another post has been marked since."""
         then = as_of(thread, moment)
-        if then and offer.fix_id and (fix := self._archive.fix_in(then, offer.fix_id)):
+        if then and (fix := self._archive.fix_in(then, offer.fix_id)):
             # Only the live index knows what a pointer leads to, and what became of a pull request.
             today = next(iter(self._answerer.fixes([offer.fix_id], self._viewer)), None)
             return replace(ScoredFix.of(fix), leads_to=today and today.leads_to, change=today.change if today else "")

@@ -70,6 +70,7 @@ def _replay(archive: Archive, since: date | None) -> SavedReplay:
             advance(1)
             record(len(results))
     return SavedReplay(
+        format=2,
         store_id=archive.store.id,
         revision=revision,
         ran_at=datetime.now(UTC),

@@ -4,6 +4,7 @@ It holds keys and numbers but no text, so what is forgotten or deleted later is 
 """
 
 from datetime import datetime
+from typing import Literal
 
 import filelock
 import msgspec
@@ -21,7 +22,7 @@ class Offer(Struct, frozen=True, kw_only=True):
     post_number: int
     confidence: float
     evidence: Evidence | None = None
-    fix_id: str | None = None  # None in a replay of the first release
+    fix_id: str
     built_in: bool = False
 
 
@@ -35,6 +36,7 @@ class Replayed(Struct, frozen=True, kw_only=True):
 
 
 class SavedReplay(Struct, frozen=True, kw_only=True):
+    format: Literal[2]  # goes up when a field changes its meaning
     store_id: str
     revision: int
     ran_at: datetime
@@ -62,7 +64,7 @@ def save_replay(home: Home, replay: SavedReplay) -> None:
 
 
 def load_replay(archive: Archive) -> SavedReplay | None:
-    """None also for a file that is damaged or belongs to another store: running the replay again mends both."""
+    """None also for a file that is damaged, in another format or of another store: running the replay mends each."""
     try:
         replay = msgspec.json.decode((archive.home.path / "replay.json").read_bytes(), type=SavedReplay)
     except (FileNotFoundError, ValueError, msgspec.DecodeError):

@@ -2,15 +2,10 @@
 
 import re
 import zlib
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from knowledge.errors.model import FoundError
 from knowledge.errors.reader import read_errors
-
-_MOST_LINES = 12
-_FEWEST_WORDS = 3
 
 
 @cache
@@ -35,18 +30,16 @@ def current_signature(stored: str, text: str | None) -> str:
     return stored if new <= old and not old - new <= _words(text) else found[0]
 
 
-def earlier_signatures(signature: str, line: str, errors: Sequence[FoundError]) -> list[str]:
-    """What stands in the store for this error, if the reader of the time saw only a part of it.
-
-    That reader may have stopped at the end of a line, or taken a heading or a consequence for the cause.
-    """
-    words = signature.split()
-    lines = [line, *(errors[0].message.split("\n")[:_MOST_LINES] if errors else ())]
-    return [
-        *(" ".join(words[:length]) for length in range(_FEWEST_WORDS, len(words))),
-        *(found for part in lines for found in signatures_in(part)[:1]),
-        *(error.signature for error in errors if error.role == "follow-on"),
+def completed_signature(partial: str, paste: str) -> str | None:
+    """That of the paste's cause, if `partial` is only its start, its heading or its consequence."""
+    errors = read_errors(paste)
+    if not errors or errors[0].signature == partial:
+        return None
+    parts = [
+        *signatures_in(errors[0].message.partition("\n")[0]),
+        *(it.signature for it in errors if it.role == "follow-on"),
     ]
+    return errors[0].signature if partial in parts or errors[0].signature.startswith(f"{partial} ") else None
 
 
 def signatures_in(text: str) -> list[str]:

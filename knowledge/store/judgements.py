@@ -25,7 +25,8 @@ class Judgements:
         return {(question, answer): bool(is_right) for question, answer, is_right in rows}
 
     def of(self, question_key: str, answer_key: str, fix_id: str | None) -> bool | None:
-        query = """SELECT is_right FROM judgements WHERE question_key = ? AND answer_key = ?
-                   AND coalesce(fix_id = ?, TRUE)"""
+        """A judgement of a post, `KEY 3`, holds for any span of it, such as `KEY 3:10-200:abcd`."""
+        query = """SELECT is_right FROM judgements WHERE question_key = ?1 AND answer_key = ?2
+                   AND coalesce(fix_id = ?3 OR instr(?3, fix_id || ':') = 1, TRUE)"""
         is_right = self._database.value(query, (question_key, answer_key, fix_id))
         return None if is_right is None else bool(is_right)

@@ -13,7 +13,6 @@ from bot.chat.questions.surroundings import earlier_messages, find_log, is_helpe
 from bot.chat.talking.follow_ups import FollowUps, Standing
 from bot.chat.talking.phrases import Feedback, is_advice, is_thanks, prose_of, read_follow_up
 from bot.inputs import Reading, has_more_to_read
-from knowledge.errors.resigning import current_signature
 
 
 class Listening:
@@ -62,7 +61,7 @@ class Listening:
             return None
         said, known = read_follow_up(prose), standing.saved.error
         if is_tool_output(reading.errors):
-            is_same = known and reading.errors[0].signature == current_signature(known.signature, known.message)
+            is_same = known and reading.errors[0].signature == known.signature
             return said if is_same and said and said.outcome == "failed" else None
         if not (known or standing.saved.quoted_keys):
             return None

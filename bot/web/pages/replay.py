@@ -95,7 +95,7 @@ async def progress(request: web.Request) -> web.Response:
 async def as_json(request: web.Request) -> web.Response:
     def rendered() -> web.Response:
         if (review := _review(request)) is None:
-            raise RefusalError(404, "No replay has been saved. Run `seenit replay` first.")
+            raise RefusalError(404, "No replay has been saved by this release. Run `seenit replay` first.")
         return json_response(replay_json(review))
 
     return await request.app[SITE].costly(request, rendered)

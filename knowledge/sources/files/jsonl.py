@@ -18,9 +18,6 @@ from knowledge.threads import Post, Thread, ThreadKind
 # Marks a record that seenit wrote. Its bodies are already in their final form, and are read back untouched.
 VERSION_KEY, VERSION = "seenit_format", 1
 
-# The first readers of this version refuse any other `kind`, so a later one is written beside its nearest.
-_NEAREST_KINDS = {"page": "note", "change": "thread"}
-
 _DISCOURSE_TOPIC = re.compile(r"https?://[^?#]+/t/(?:\d*[^/?#\d][^/?#]*/)?\d+")
 
 
@@ -47,7 +44,7 @@ class _Thread(Struct):
     title: str | int = ""
     url: str | None = None
     kind: ThreadKind = "thread"
-    exact_kind: ThreadKind | None = None
+    exact_kind: ThreadKind | None = None  # in exports of 0.1, beside a coarser `kind`
     closed: bool = False
     close_reason: str | None = None
     duplicate_of: str | None = None
@@ -68,8 +65,6 @@ def to_record(thread: Thread) -> dict[str, Any]:
         {"number": None, "author": None, "created_at": None, "format": "markdown"} | post
         for post in fields.pop("posts", ())
     ]
-    if thread.kind in _NEAREST_KINDS:
-        fields |= {"kind": _NEAREST_KINDS[thread.kind], "exact_kind": thread.kind}
     if thread.tags:
         fields["tags"] = list(thread.tags)
     return {"id": thread.id, "url": None, "title": "", "closed": False, **fields, "posts": posts, VERSION_KEY: VERSION}

@@ -1,21 +1,9 @@
 """What askers said of the fixes that they were given."""
 
-import json
-from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from knowledge.errors import FoundError
-from knowledge.errors.resigning import current_signature, earlier_signatures
+from knowledge.errors.resigning import current_signature
 from knowledge.store.database import Database
-
-_IS_EARLIER = "voted_at < (SELECT changed_at FROM signing)"
-_ANY_EARLIER = f"SELECT 1 FROM votes WHERE {_IS_EARLIER} LIMIT 1"
-# A person may have voted under two signatures of one error. The later vote counts.
-_TALLY = f"""SELECT thread_key, sum(vote) FROM (
-    SELECT thread_key, 2 * helpful - 1 AS vote, max(voted_at) FROM votes
-    WHERE signature = ?1 OR cast_as = ?1 OR (signature IN (SELECT value FROM json_each(?2)) AND {_IS_EARLIER})
-    GROUP BY thread_key, voter
-) GROUP BY thread_key"""
 
 
 class Votes:
@@ -25,25 +13,21 @@ class Votes:
     def cast(self, signature: str, thread_key: str, voter: str, *, helpful: bool, error: str = "") -> None:
         """One vote per person: a second replaces the first.
 
-        `error` is the masked message. It keeps the vote with its error when the wording of signatures changes, as it
-        may have done since the reply was made.
+        `error` is the masked message, from which the vote is signed again when the wording of signatures changes. It
+        is not kept if it reads as another error without the rest of its paste.
         """
-        current = current_signature(signature, error) if error else signature
+        kept = error if error and current_signature(signature, error) == signature else None
         with self._database.transaction() as connection:
             connection.execute(
-                """INSERT OR REPLACE INTO votes (signature, cast_as, error, thread_key, voter, helpful, voted_at)
-                   VALUES (?, ?, ?, ?, ?, ?, ?)""",
-                (current, signature, error or None, thread_key, voter, helpful, datetime.now(UTC).isoformat()),
+                """INSERT OR REPLACE INTO votes (signature, error, thread_key, voter, helpful, voted_at)
+                   VALUES (?, ?, ?, ?, ?, ?)""",
+                (signature, kept, thread_key, voter, helpful, datetime.now(UTC).isoformat()),
             )
 
-    def tally(self, signature: str, line: str = "", errors: Sequence[FoundError] = ()) -> dict[str, int]:
-        """By thread key: the votes for it less the votes against it, for this error.
-
-        With the error's `line` and all the paste's `errors`, votes also count that were cast while an earlier reader
-        made less of such a paste.
-        """
-        earlier = earlier_signatures(signature, line, errors) if line and self._database.value(_ANY_EARLIER) else []
-        return dict(self._database.rows(_TALLY, (signature, json.dumps(earlier))))
+    def tally(self, signature: str) -> dict[str, int]:
+        """By thread key: the votes for it less the votes against it, for this error."""
+        query = "SELECT thread_key, sum(2 * helpful - 1) FROM votes WHERE signature = ? GROUP BY thread_key"
+        return dict(self._database.rows(query, (signature,)))
 
     def forget(self, voter: str) -> int:
         with self._database.transaction() as connection:

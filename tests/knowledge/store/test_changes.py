@@ -114,10 +114,10 @@ def test_forgetting_covers_them_for_good(store, load):
         load(*records)
 
 
-def test_an_export_reads_back_and_names_only_the_first_kinds(store, load, tmp_path):
+def test_an_export_reads_back(store, load, tmp_path):
     load(pull(body=QUOTING, base={"ref": "main"}), pull(8, merged_at=None), release("v1.1", 20))
     threads = [to_record(thread) for thread in store.threads]
-    assert [record["kind"] for record in threads] == ["thread"]
+    assert [record["kind"] for record in threads] == ["change"]
     with closing(Store(tmp_path / "other.sqlite")) as other:
         load(*threads, *map(to_rest_record, store.changes), into=other)
         assert (list(other.threads), list(other.changes)) == (list(store.threads), list(store.changes))

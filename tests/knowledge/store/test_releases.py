@@ -21,7 +21,10 @@ from knowledge.threads import Post, Thread
 from tests.samples import SITE, make_thread
 
 DUMP = Path(__file__).with_name("released") / "schema-5.sql"
-RELEASED = ["d12b1b48bd2f31d9", "2a970b696028bf28", "b52515ac65308bd4", "66113c2c883cfe0c", "e944d2a1ba0cc1dd"]
+RELEASED = [
+    *("d12b1b48bd2f31d9", "2a970b696028bf28", "b52515ac65308bd4", "66113c2c883cfe0c", "e944d2a1ba0cc1dd"),
+    *("ff0070e5025e5467", "d20e018314daad32", "4acef5a0b9f25461", "41dc72250d1eb26f", "76058cca5e1ff88d"),
+]
 TOPIC, CHAT = "forum.example.org/t/812", "slack.com/archives/C1/p1700000000000100"
 
 
@@ -87,7 +90,8 @@ def test_the_chat_tables_are_still_understood(store):
     assert solutions.threads_with("slack", "1700000099.000200") == [CHAT]
     assert solutions.is_synced(CHAT, "one reply")
     reply = store.questions.reply("00112233aabbccdd")
-    assert (reply.asker, msgspec.json.decode(reply.answer, type=SavedAnswer).quoted.key) == (ada, TOPIC)
+    saved = SavedAnswer.read(reply.answer)
+    assert (reply.asker, [(fix.id, fix.key) for fix in saved.fixes], saved.shown) == (ada, [(TOPIC, TOPIC)], ())
 
 
 def test_sources_and_judgements_are_still_understood(store):
@@ -95,3 +99,25 @@ def test_sources_and_judgements_are_still_understood(store):
     assert (source.url, source.phase, source.synced_at) == (SITE, "listing", datetime(2024, 3, 1, tzinfo=UTC))
     assert Entries(store.database, SITE).among([812]) == {812: Entry(TOPIC, "three posts", 1.5)}
     assert store.judgements.all() == {(CHAT, TOPIC): True}
+
+
+def test_the_parts_of_a_post_become_that_post(tmp_path):
+    key, note = "id:build log 1.5", "id:package/python 3.12"
+    old = {
+        "fixes": [[f"{key} 10.0", key], [note, note], [f"{key} 10.1", key]],
+        "alternatives": [[f"{key} {part}", key] for part in ("2.1", "10.2", "3.0", "2.0")],
+        "tried": [f"{TOPIC} 20.10", "id:builtin/ld-math-library"],
+    }
+    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as connection, connection:
+        connection.executescript("\n".join([*migrations()[:10], "PRAGMA user_version = 10;"]))
+        connection.execute("INSERT INTO replies VALUES ('t', '', NULL, 'ada', NULL, ?)", (msgspec.json.encode(old),))
+        connection.execute("INSERT INTO judgements VALUES (?, ?, TRUE, '', ?)", (CHAT, key, f"{key} 10.1"))
+    with closing(Store(tmp_path / "old.sqlite")) as store:
+        saved = SavedAnswer.read(store.questions.reply("t").answer)
+        judged = [
+            store.judgements.of(CHAT, key, f"{key} {post}") for post in ("10", "10:5-80:abcd", "100:5-80:abcd", "1")
+        ]
+    assert [fix.id for fix in saved.fixes] == [f"{key} 10", note, f"{key} 10"]
+    assert [(fix.id, fix.key) for fix in saved.alternatives] == [(f"{key} 2", key), (f"{key} 3", key)]
+    assert saved.tried == (f"{TOPIC} 20", "id:builtin/ld-math-library")
+    assert judged == [True, True, None, None]

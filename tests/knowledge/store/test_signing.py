@@ -4,11 +4,15 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from knowledge.errors import read_errors, resigning
 from knowledge.store import Store
 from knowledge.store.chat import signing
+from knowledge.store.chat.questions import SavedReply
+from knowledge.store.database import migrations
+from knowledge.threads import Post, Thread
 
 DUMP = Path(__file__).with_name("released") / "schema-5.sql"
 THEN = "2024-03-01T00:00:00+00:00"
@@ -50,9 +54,15 @@ STORED = {
 }
 
 
-def released_store(tmp_path, votes, questions=()):
+def released_store(tmp_path, votes, questions=(), solved=""):
+    """`solved` is the paste of the thread that the votes are on."""
+    thread = Thread(id="1", title="It fails", posts=(Post(number=1, body=f"```\n{solved}\n```"),))
     with closing(sqlite3.connect(tmp_path / "old.sqlite")) as connection, connection:
         connection.executescript(DUMP.read_text("utf-8"))
+        connection.execute(
+            "UPDATE threads SET key = 'thread', record = ? WHERE key = 'forum.example.org/t/812'",
+            (msgspec.json.encode(thread),),
+        )
         connection.executemany("INSERT INTO votes VALUES (?, 'thread', ?, ?, ?)", votes)
         connection.executemany(
             f"INSERT INTO questions VALUES (NULL, '{THEN}', 'slack', NULL, ?, ?, 'answer', 'thread')", questions
@@ -61,20 +71,49 @@ def released_store(tmp_path, votes, questions=()):
 
 
 @pytest.mark.parametrize("kind", STORED)
-def test_a_released_vote_still_counts_for_its_error(tmp_path, kind):
+def test_a_released_vote_still_counts_for_its_error(tmp_path, kind, monkeypatch):
     paste, signature, line = STORED[kind]
-    errors = read_errors(paste)
-    with released_store(tmp_path, [(signature, "ada", True, THEN)], [(signature, line)]) as store:
-        assert store.votes.tally(errors[0].signature, errors[0].text, errors) == {"thread": 1}
-        assert store.votes.tally("another error", "error: another error") == {}
+    with released_store(tmp_path, [(signature, "ada", True, THEN)], [(signature, line)], paste) as store:
+        assert store.votes.tally(read_errors(paste)[0].signature) == {"thread": 1}
+        assert store.votes.tally("another error") == {}
+    monkeypatch.setattr(signing, "reader_checksum", lambda: 1)
+    with closing(Store(tmp_path / "old.sqlite")) as store:
+        assert store.votes.tally(read_errors(paste)[0].signature) == {"thread": 1}
 
 
-def test_a_vote_cast_today_counts_only_for_its_own_signature(tmp_path):
+def test_a_released_vote_does_not_take_the_error_of_an_unlike_thread(tmp_path):
+    paste, signature, line = STORED["an outer check"]
+    with released_store(tmp_path, [(signature, "ada", False, THEN)], [(signature, line)], FRENCH) as store:
+        assert store.votes.tally(read_errors(paste)[0].signature) == {"thread": -1}
+
+
+def test_a_vote_cast_today_counts_only_for_its_own_signature(tmp_path, monkeypatch):
     paste, signature, line = STORED["a name on the next line"]
-    errors = read_errors(paste)
-    with released_store(tmp_path, []) as store:
+    with released_store(tmp_path, [], solved=paste) as store:
         store.votes.cast(signature, "thread", "ada", helpful=True, error=line)
-        assert store.votes.tally(errors[0].signature, errors[0].text, errors) == {}
+    monkeypatch.setattr(signing, "reader_checksum", lambda: 1)
+    with closing(Store(tmp_path / "old.sqlite")) as store:
+        assert store.votes.tally(read_errors(paste)[0].signature) == {}
+        assert store.votes.tally(signature) == {"thread": 1}
+
+
+def test_a_vote_stays_with_its_paste_where_its_message_alone_reads_differently(tmp_path, monkeypatch):
+    of_paste, of_message = "the quorum ledger is stale", read_errors(CHECK)[0].signature
+    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as connection, connection:
+        connection.executescript("\n".join([*migrations()[:10], "PRAGMA user_version = 10;"]))
+        connection.execute("UPDATE signing SET changed_at = ?", (THEN,))
+        connection.execute(
+            "INSERT INTO questions (asked_at, platform, signature, verdict) VALUES (?, 'slack', ?, 'answer')",
+            (THEN, of_paste),
+        )
+        connection.execute(
+            "INSERT INTO votes VALUES (?, 'thread', 'ada', 1, ?, ?, ?)", (of_message, THEN, CHECK, of_paste)
+        )
+    with closing(Store(tmp_path / "old.sqlite")) as store:
+        store.votes.cast(of_paste, "thread", "bo", helpful=True, error=CHECK)
+    monkeypatch.setattr(signing, "reader_checksum", lambda: 1)
+    with closing(Store(tmp_path / "old.sqlite")) as store:
+        assert store.votes.tally(of_paste) == {"thread": 2}
 
 
 def test_a_released_question_is_signed_again(tmp_path):
@@ -92,11 +131,15 @@ def test_of_one_persons_votes_on_what_is_now_one_error_the_later_counts(tmp_path
         assert store.votes.tally(new) == {"thread": -1}
 
 
-def test_a_button_on_a_released_reply_votes_for_todays_signature(tmp_path):
+def test_a_stored_reply_is_signed_again_so_that_its_buttons_vote_for_todays_signature(tmp_path, monkeypatch):
     _, old, line = STORED["an outer check"]
-    with released_store(tmp_path, []) as store:
-        store.votes.cast(old, "thread", "ada", helpful=True, error=line)
-        assert store.votes.tally(read_errors(line)[0].signature) == {"thread": 1}
+    reply = SavedReply("ada", None, msgspec.json.encode({"error": {"signature": old, "message": line}}))
+    with closing(Store(tmp_path / "store.sqlite")) as store:
+        token = store.questions.save_reply(None, reply)
+    monkeypatch.setattr(signing, "reader_checksum", lambda: 1)
+    with closing(Store(tmp_path / "store.sqlite")) as store:
+        error = msgspec.json.decode(store.questions.reply(token).answer)["error"]
+    assert error == {"signature": read_errors(line)[0].signature, "message": line}
 
 
 def test_a_later_reader_signs_the_votes_again(tmp_path, monkeypatch):
