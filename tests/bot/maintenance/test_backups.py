@@ -268,7 +268,8 @@ def test_the_next_command_removes_what_a_killed_restore_left(seenit, home, store
     seenit("backup", tmp_path / "nightly.zip")
     program = f"""
 import os, pathlib, sys
-from bot.maintenance import backups, home
+from bot.core import home
+from bot.maintenance import backups
 backups.{step} = lambda *_: os._exit(9)
 backups.restore(home.Home.from_environment(), pathlib.Path(sys.argv[1]))"""
     assert subprocess.call([sys.executable, "-c", program, tmp_path / "nightly.zip"]) == 9
