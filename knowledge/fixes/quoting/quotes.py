@@ -42,7 +42,7 @@ _WISH = re.compile(
 )
 COMMAND = re.compile(
     r"(?:^|`)[ \t]*(?:\$ )?(?:sudo |(?:git|pip3?|uv|conda|apt(?:-get)?|dnf|yum|brew|pacman|npm|yarn|cargo|rustup|docker"
-    r"|rm|ln|chmod|python3?|cmake|mvn|gradle|gem|lake|elan) +[a-z.+-]|make (?:-|[A-Z]+=|clean)|export \w+=|\./\w"
+    r"|rm|ln|chmod|python3?|cmake|mvn|gradle|gem) +[a-z.+-]|make (?:-|[A-Z]+=|clean)|export \w+=|\./\w"
     r"|#include)",
     re.MULTILINE,
 )

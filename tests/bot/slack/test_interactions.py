@@ -149,7 +149,7 @@ async def test_votes_never_make_an_answer(slack, bot, reply):
         await slack.click(reply, "This fixed it", user)
     await bot.settled()
     answerer = bot.dispatcher.answerer
-    unvoted = answerer.ask(SOLVED_PASTE).matches[0].confidence
+    unvoted = answerer.ask(SOLVED_PASTE).fixes[0].confidence
     settings = answerer.archive.settings
     answerer.archive.settings = replace(settings, answers=replace(settings.answers, caution=(unvoted + 1) / 2))
     assert votes(bot) == [1] * 4

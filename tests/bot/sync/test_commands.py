@@ -25,7 +25,8 @@ def listed(seenit):
 
 
 def best_title(seenit):
-    return json.loads(seenit("ask", PASTE, "--json").stdout)["matches"][0]["title"]
+    matches = json.loads(seenit("ask", PASTE, "--json").stdout)["matches"]
+    return matches[0]["title"] if matches else None
 
 
 def test_one_command_takes_a_forums_address_to_an_answer(seenit, forum, solved):

@@ -67,8 +67,8 @@ def bodies(sync, forum, number):
 
 async def test_new_accepted_edited_and_deleted_posts_show_in_the_very_next_answer(archive, forum, sync, hook):
     def fix():
-        match = Answerer(archive).ask(PASTE).matches[0]
-        return match.title, match.fix and ("accepted" if match.fix.accepted else "inferred", match.fix.text)
+        match = next(iter(Answerer(archive).ask(PASTE).matches), None)
+        return match and (match.title, match.fix and ("accepted" if match.fix.accepted else "inferred", match.fix.text))
 
     await sync.run(forum.url)
     number = forum.add("No quokka", f"```\n{PASTE}\n```")
