@@ -132,10 +132,8 @@ class _Fetcher:
     async def _get(
         self, url: URL, most_bytes: int = _MOST_JSON_BYTES, *, to_api: bool = False, status: int = 200, keep: int = 0
     ) -> tuple[aiohttp.ClientResponse, bytes]:
-        headers = self._token if to_api else None
-        response, body = await download(
-            self._session, url, most_bytes, keep=keep, headers=headers, proxy=proxy_for(url)
-        )
+        token = self._token if to_api else None
+        response, body = await download(self._session, url, most_bytes, keep=keep, headers=token, proxy=proxy_for(url))
         if response.status != status:
             raise UnreadError(f"{self._refusal(response.status, to_api=to_api)}. {_INSTEAD}")
         if body is None:

@@ -2,11 +2,10 @@
 
 import io
 import re
-from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from bot.inputs.model import Attachment, OversizeError, UnreadError
-from knowledge.sources.files.containers import UNPACKS_TOO_LARGE, PlainFile, Unpacker
+from knowledge.sources.files.containers import UNPACKS_TOO_LARGE, Unpacker
 from knowledge.sources.model import Skipped
 from knowledge.text.decoding import decode_text
 
@@ -81,15 +80,11 @@ def _text_of(data: bytes) -> str | None:
     return None if is_binary else text
 
 
-def _content(file: PlainFile) -> Iterator[bytes]:
-    yield file.stream.read()
-
-
 class _LogUnpacker(Unpacker[bytes]):
     """For a file that anyone may have sent."""
 
     def __init__(self, most_bytes: int) -> None:
-        super().__init__(_content)
+        super().__init__(lambda file: iter([file.stream.read()]))
         self._most_bytes, self._members = most_bytes, 0
 
     def most_unpacked(self, packed: int) -> int:

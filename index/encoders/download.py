@@ -19,10 +19,8 @@ def model_file(repository: str, name: str) -> Path:
     revision = REVISIONS.get(repository, "main")
     # A pinned file has a fixed place in the cache. Asking `hf_hub_download` for it adds 0.15 s to a cold start.
     pinned = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots", revision, name)
-    return pinned if pinned.is_file() else _from_hub(repository, name, revision)
-
-
-def _from_hub(repository: str, name: str, revision: str) -> Path:
+    if pinned.is_file():
+        return pinned
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:

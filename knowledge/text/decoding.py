@@ -10,10 +10,7 @@ _ENCODINGS = [*_UTF_8, "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 
 
 def encoding_of(data: bytes) -> str:
-    """UTF-8, unless the bytes do not read as that and read cleanly as something else.
-
-    The detector's own choice would garble some sound UTF-8, and most that has a stray byte.
-    """
+    """UTF-8, unless the bytes do not read as that and read cleanly as something else."""
     sound = data.decode("utf-8", "ignore")
     beyond_ascii = len(sound) - len(sound.encode("ascii", "ignore"))
     if beyond_ascii and beyond_ascii >= 2 * (len(data) - len(sound.encode())):  # two for each stray byte
@@ -21,7 +18,7 @@ def encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     fits = from_bytes(data, chunk_size=1 << 14, threshold=2.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    # Its own first choice for untidy UTF-8, such as "+1", can be anything.
+    # Its own first choice for untidy UTF-8, such as "+1" or a log with a stray byte, can be anything.
     if any(encoding in _UTF_8 for fit in fits for encoding in fit.could_be_from_charset):
         return "utf_8_sig"
     return next((fit.encoding for fit in fits if fit.chaos < 0.1), "utf_8_sig")

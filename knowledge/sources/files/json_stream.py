@@ -15,8 +15,7 @@ from knowledge.sources.model import BadInputError
 
 _CHUNK = 1 << 16
 _NOT_BLANK = re.compile(r"[^ \t\r\n\ufeff]")
-# What Python and JavaScript write or accept, and ijson does not: one would cost the rest of an export.
-# None of it spans a comma.
+# What Python and JavaScript write or accept, but at which ijson gives up the whole export. None of it spans a comma.
 _LAX_SPELLINGS = (
     (re.compile(r"[\x00-\x1f]"), " "),
     (re.compile("\ufeff"), ""),

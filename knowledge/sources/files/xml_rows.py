@@ -1,7 +1,4 @@
-"""The rows of a database dump in XML, one at a time.
-
-`iterparse` would lose the rest of a dump at the first control character, such as a log's colour code.
-"""
+"""The rows of a database dump in XML, one at a time. `iterparse` would stop at the first colour code in a log."""
 
 import re
 from collections.abc import Iterator

@@ -90,7 +90,7 @@ async def test_new_accepted_edited_and_deleted_posts_show_in_the_very_next_answe
 
     del forum.topics[number]
     assert await hook.tell(number, "topic") == 200
-    assert fix()[0] != "No quokka" and sync.numbers() == []
+    assert fix() is None and sync.numbers() == []
 
 
 async def test_a_call_that_is_sent_again_cannot_bring_back_old_text_or_delete(forum, sync, hook, topic):
