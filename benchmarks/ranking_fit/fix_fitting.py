@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from benchmarks.ranking_fit.logistic import fit_logistic, stacked
 from benchmarks.ranking_fit.measuring import Measured
 from index.ranking.features import with_thread_scores
-from index.ranking.scoring import LEAST_LOG_ODDS, alone, company_features
+from index.ranking.scoring import alone, company_features
 from index.weights import FixModel, Logistic
 from knowledge.fixes.actions import REMEDIES
 
@@ -38,6 +38,7 @@ EITHER_WAY = {
 }
 PASSAGE_PENALTY, SMALL_PENALTY = 25.0, 2.0
 TRACK_PENALTY = 1.5
+LEAST_LOG_ODDS = -3.2  # texts that are this unlikely by themselves would drown the rest
 # Labels of whole posts say less than labels of texts, and are more lenient.
 WEIGHT_OF_POST_LABEL = 0.35
 

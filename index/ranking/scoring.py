@@ -16,12 +16,9 @@ from index.weights import FixModel
 from knowledge.fixes import Fix
 from knowledge.fixes.conversation.weighing import sigmoid
 
-LEAST_LOG_ODDS = -3.2  # no company lifts a text that is this unlikely by itself
 _EXACT, _LIKELY_POST = 0.99, 0.6
 _CLEARLY_ABOUT_IT = 0.6
 _UNRELATED, _RELATED = 0.04, 0.12
-_FOR_SOMETHING_ELSE = 0.2  # for a newer error of its thread, or from a source that is set aside
-_BELOW_THE_MARK, _CLEAR_ENOUGH = 0.9, 0.75
 _BUILTIN = -1  # stands for the thread of a built-in text
 
 
@@ -123,8 +120,7 @@ def company_features(table: FixTable, log_odds: Column, same: Column) -> Feature
 def _chances(model: FixModel, table: FixTable, found: Retrieved) -> Column:
     same = found.scores.same_problem
     log_odds = alone(model, table, same)
-    together = model.together.chances(company_features(table, log_odds, same))
-    confidences = np.where(log_odds > LEAST_LOG_ODDS, together, np.minimum(together, sigmoid(log_odds)))
+    confidences = model.together.chances(company_features(table, log_odds, same))
     # The labels hold almost no plain question that a note is about, so for a clear one the threads' scale speaks.
     by_words = np.array([found.by_words.get(fix.id, 0.0) for fix in table.candidates])
     scores: Column = np.maximum(confidences, by_words * (by_words >= _CLEARLY_ABOUT_IT))
@@ -139,8 +135,6 @@ def under_the_rules(
     quoted, builtin = confidences[:count], confidences[count:]
     is_elsewhere = table.quoted["before_error"] + table.quoted["for_another"] > 0
     is_exact = table.quoted["likeness"] > _EXACT
-    is_for_other = table.quoted["names_newer_error"] > 0
-    quoted = quoted * np.where(is_for_other, _FOR_SOMETHING_ELSE, 1)
     quoted = capped(quoted, ~shows_error[rows] | is_elsewhere)
     # A person's mark, or word that a change was merged, settles which text is the thread's fix. That is most of the
     # doubt: for the very same error, only other threads' different fixes still speak against it.
@@ -151,12 +145,4 @@ def under_the_rules(
     rivals = ((1 - table.likeness[:count, :count]) ** 2 * quoted * (rows != rows[:, None])).max(axis=1)
     is_settled = (is_marked | is_merged) & is_exact & ~is_elsewhere
     quoted = np.maximum(quoted, is_settled * threads.confidence[rows] * (1 - rivals**2))
-    leads = is_marked & ~is_elsewhere
-    may_lead = leads | ~np.isin(rows, rows[leads])
-    # One instruction has one chance, whoever words it, and the community's own wording leads.
-    for column, confidence in enumerate(builtin, count):
-        is_same = may_lead & (table.likeness[:count, column] >= SAME_FIX) & (quoted >= _CLEAR_ENOUGH * confidence)
-        if is_same.any():
-            best = np.argmax(quoted * is_same)
-            quoted[best] = max(quoted[best], confidence)
     return np.concatenate([quoted, builtin])

@@ -53,7 +53,7 @@ def score_threads(model: ThreadModel, features: Features, links: Links) -> Threa
     confidence = calibrated + (product - calibrated) * features["small_archive"]
     hidden = ~shows_the_error(features)
     same, confidence = capped(same, hidden), capped(confidence, hidden)
-    return ThreadScores(np.maximum(same, confidence), confidence)
+    return ThreadScores(same, confidence)
 
 
 def reasons(
