@@ -19,6 +19,7 @@ from knowledge.fixes.conversation.weighing import sigmoid
 _EXACT, _LIKELY_POST = 0.99, 0.6
 _CLEARLY_ABOUT_IT = 0.6
 _UNRELATED, _RELATED = 0.04, 0.12
+_FOR_A_NEWER_ERROR = 0.2  # of a long thread, whose later fixes would otherwise answer its first error
 _BUILTIN = -1  # stands for the thread of a built-in text
 
 
@@ -135,6 +136,7 @@ def under_the_rules(
     quoted, builtin = confidences[:count], confidences[count:]
     is_elsewhere = table.quoted["before_error"] + table.quoted["for_another"] > 0
     is_exact = table.quoted["likeness"] > _EXACT
+    quoted = quoted * np.where(table.quoted["names_newer_error"] > 0, _FOR_A_NEWER_ERROR, 1)
     quoted = capped(quoted, ~shows_error[rows] | is_elsewhere)
     # A person's mark, or word that a change was merged, settles which text is the thread's fix. That is most of the
     # doubt: for the very same error, only other threads' different fixes still speak against it.
