@@ -37,7 +37,7 @@ _JSON = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:[{\[\]"]|$)')
 _DISCORD = re.compile(r'\{\s*"(?:guild|channel)"\s*:\s*\{')
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|title|h1)\b", re.I)
 _XML_ROOT = re.compile(r"<([A-Za-z][\w.-]*)")
-_HEADERS = re.compile(r"(?:From .*\n)?(?:[A-Za-z][\w-]*:.*\n(?:[ \t].*\n)*)+")
+_HEADERS = re.compile(r"(?:From(?: .*)?\n)?(?:[A-Za-z][\w-]*:.*\n(?:(?:[ \t]|>From ).*\n)*)+")
 _LIST_PAGE = re.compile(r"^Posted to \S+ by .{0,200}<[^<>\n]+> on ", re.MULTILINE)
 _MARKDOWN_START = re.compile(r"#{1,2} \S|---\n\w+:")
 
@@ -124,7 +124,7 @@ def _mails(entry: PlainFile, gatherers: Gatherers, page: str | None = None) -> I
     from knowledge.sources.files.mail.files import mails_in, mails_on_page
     from knowledge.sources.files.mail.threading import MailFiles
 
-    for mail in mails_in(entry) if page is None else mails_on_page(page, entry.place):
+    for mail in mails_in(entry, gatherers.options.base_url) if page is None else mails_on_page(page, entry.place):
         if isinstance(mail, Skipped):
             yield mail
         else:

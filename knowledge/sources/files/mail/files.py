@@ -14,24 +14,34 @@ from knowledge.sources.records import guarded
 from knowledge.text.dates import parse_date
 
 _BLOCK_SIZE = 1 << 16
-# It is one only if a header follows: "From" also starts sentences.
-_SEPARATOR = re.compile(rb"^From (?:\S{1,300}[ \r]*|\S.{0,300} \d\d?:\d\d\b.{0,100})\n(?=[A-Za-z][\w-]{0,70}:)", re.M)
+# "From" also starts sentences, so a line with no date in it must have a usual header below it.
+_SEPARATOR = (
+    rb"\S.{0,300} \d\d?:\d\d\b.{0,40}\b\d{4}\b.{0,60}\n(?=[A-Za-z][\w-]{0,70}:)"
+    rb"|(?:\S{0,300}[ \r]*|.{0,300} \d\d?:\d\d\b.{0,100})\n"
+    rb"(?=(?i:X-[\w-]+|From|To|Date|Subject|Received|Return-Path|Delivered-To|Message-ID|In-Reply-To|References"
+    rb"|MIME-Version|Content-Type|List-\w+|Sender|Reply-To|Status|Path):)"
+)
+_PATCH = rb"[0-9a-f]{40,64} Mon Sep 17 00:00:00 2001"  # how `git format-patch` starts one, also inside a mail
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _POSTED = re.compile(
     r"^Posted (?:to (?P<list>\S+) )?by (?P<sender>.{0,200}<[^<>\n]+>)(?: on (?P<date>.+)|\.) *$", re.MULTILINE
 )
 
 
-def mails_in(entry: PlainFile) -> Iterator[Mail | Skipped]:
+def mails_in(entry: PlainFile, base_url: str | None) -> Iterator[Mail | Skipped]:
     """An mbox, or one mail as .eml files and Maildirs hold it."""
-    is_mbox = entry.head.startswith("From ")
-    mail, line = _Pieces(entry.place, 1 if is_mbox else None), 1
+    is_mbox = entry.head.startswith(("From ", "From\n"))
+    holds_patches = re.match(b"From " + _PATCH, entry.head[:200].encode())
+    separator = re.compile(
+        rb"^From(?: |(?=\r?\n))%s(?:%s)" % (b"" if holds_patches else b"(?!%s)" % _PATCH, _SEPARATOR), re.M
+    )
+    mail, line = _Pieces(entry, 1 if is_mbox else None, base_url), 1
     for block in _blocks(entry):
-        for position, piece in enumerate(_SEPARATOR.split(block) if is_mbox else [block]):
+        for position, piece in enumerate(separator.split(block) if is_mbox else [block]):
             if position:
                 if mail.size:
                     yield mail.parsed(is_last=False)
-                mail, line = _Pieces(entry.place, line), line + 1
+                mail, line = _Pieces(entry, line, base_url), line + 1
             mail.add(_ESCAPED_FROM.sub(rb"\1", piece) if is_mbox else piece)
             line += piece.count(b"\n")
     yield mail.parsed(is_last=True)
@@ -40,8 +50,9 @@ def mails_in(entry: PlainFile) -> Iterator[Mail | Skipped]:
 class _Pieces:
     """One mail as it is read. Past the limits, only its size is kept."""
 
-    def __init__(self, place: str, line: int | None) -> None:
-        self._place = f"{place}, line {line}" if line else place
+    def __init__(self, entry: PlainFile, line: int | None, base_url: str | None) -> None:
+        self._place = f"{entry.place}, line {line}" if line else entry.place
+        self._base_url, self._file_name = base_url, entry.name
         self._pieces: list[bytes] = []
         self._lines = self.size = 0
 
@@ -56,7 +67,9 @@ class _Pieces:
         if self.size > MAX_RECORD_SIZE or self._lines > MAX_MAIL_LINES:
             detail = f"The mail has more than {MAX_RECORD_SIZE // MEGABYTE} MB or {MAX_MAIL_LINES:,} lines."
             return Skipped(place=self._place, reason="too large", detail=detail)
-        return guarded(self._place, parse_mail, b"".join(self._pieces), self._place, is_last)
+        return guarded(
+            self._place, parse_mail, b"".join(self._pieces), self._place, is_last, self._base_url, self._file_name
+        )
 
 
 def _blocks(entry: PlainFile) -> Iterator[bytes]:
@@ -69,7 +82,11 @@ def _blocks(entry: PlainFile) -> Iterator[bytes]:
     while lines := text.read(_BLOCK_SIZE) + text.readline(MEGABYTE):
         block = held + lines.encode("utf-8" if is_unicode else "latin-1", "replace").removeprefix(BOM_UTF8)
         last_line = block.rfind(b"\n", 0, -1) + 1
-        end = last_line if block.startswith(b"From ", last_line) and len(block) - last_line < 1000 else len(block)
+        end = (
+            last_line
+            if block.startswith((b"From ", b"From\n", b"From\r"), last_line) and len(block) - last_line < 1000
+            else len(block)
+        )
         held = block[end:]
         yield block[:end]
     yield held

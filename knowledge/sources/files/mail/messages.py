@@ -12,7 +12,9 @@ from knowledge.markup import to_draft
 from knowledge.markup.drafts import clean_characters, fenced
 from knowledge.sources.files.containers import CUT_OFF
 from knowledge.sources.files.mail import trimming
+from knowledge.sources.files.mail.archive_links import archive_link
 from knowledge.sources.files.mail.model import Mail
+from knowledge.sources.files.mail.subjects import plain_subject
 from knowledge.sources.limits import MAX_ATTACHED_LOG, MAX_MIME_NESTING
 from knowledge.sources.model import BadInputError
 from knowledge.sources.records import digest, one_line
@@ -24,15 +26,16 @@ _UNTELLING_CHARSETS = (None, "us-ascii", "utf-8")
 _MAX_HEADER = 20_000
 _MESSAGE_ID = re.compile(r"<([^<>]+)>")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bqBQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bqBQ]\?[^?]*\?=)*")
+_STRAY_SEPARATOR = re.compile(rb"\A((?:.+\n){0,200}?)>?From (?!:).*\n")  # Thunderbird leaves one among the headers.
 _CONTAINER = re.compile(rb"^content-type:\s{0,9}(?:multipart|message)/", re.I | re.MULTILINE)
 
 
-def parse_mail(data: bytes, place: str, is_last: bool = True) -> Mail:
+def parse_mail(data: bytes, place: str, is_last: bool, base_url: str | None, file_name: str) -> Mail:
     """Raises BadInputError. Only the last mail of a file can have been cut off."""
     if len(_CONTAINER.findall(data)) > MAX_MIME_NESTING:
         raise BadInputError("nested too deeply", f"The mail has more than {MAX_MIME_NESTING} nested parts.")
     try:
-        message = message_from_bytes(data.replace(b"\r\n", b"\n"))
+        message = message_from_bytes(_STRAY_SEPARATOR.sub(rb"\1", data.replace(b"\r\n", b"\n")))
         body = _body(message)
     except (TypeError, ValueError, LookupError) as error:  # The email package lets these out.
         raise BadInputError("broken record", "The mail's MIME headers are malformed.") from error
@@ -58,6 +61,9 @@ def parse_mail(data: bytes, place: str, is_last: bool = True) -> Mail:
     mail.id = (_ids(headers.get("message-id", "")) or [digest(mail.id, str(mail.sent_at))])[0]
     mail.ancestors = tuple(ancestor for ancestor in ancestors if ancestor != mail.id)
     mail.url = link if is_web_address(link) and trimming.without_addresses(link) == link else None
+    if base_url and not mail.url:
+        message_id = next(iter(_MESSAGE_ID.findall(headers.get("message-id", ""))), "")
+        mail.url = archive_link(base_url, message_id, mail.list_name, file_name)
     mail.from_bot = not mail.topic_url and headers.get("auto-submitted", "no").lower() != "no"
     return mail
 
@@ -68,15 +74,16 @@ def compose(text: str, *, subject: str, sender: str, list_id: str, place: str) -
     forum = trimming.forum_post(text)
     topic_url = forum.topic_url if forum else None
     draft = to_draft(forum.text, "markdown", topic_url) if forum else to_draft(trimming.without_endings(text), "text")
-    subject, is_reply = trimming.plain_subject(one_line(subject), list_id, topic_url)
+    subject, is_reply = plain_subject(one_line(subject), list_id, topic_url)
+    author, body = trimming.sender_name(one_line(sender)), trimming.without_addresses(draft.text)
     return Mail(
         id=digest(sender, subject, draft.text),
         place=place,
         subject=trimming.without_addresses(subject),
-        body=trimming.without_addresses(draft.text),
-        author=trimming.sender_name(one_line(sender)),
+        body=body if forum else trimming.without_contact_details(body, author),
+        author=author,
         is_reply=is_reply,
-        list_id=digest(list_id),
+        list_name=one_line(list_id.rpartition("<")[2].strip("> ").replace("@", "."), 100),
         topic_url=topic_url,
         post_number=forum.number if forum else None,
         quoted_post=draft.quoted_post,

@@ -16,7 +16,7 @@ class Mail(Struct, kw_only=True):
     sent_at: datetime | None = None
     is_reply: bool = False
     ancestors: tuple[str, ...] = ()  # the thread's first mail first, the parent last
-    list_id: str = ""
+    list_name: str = ""  # from List-Id, which Pipermail's downloads leave out
     url: str | None = None
     from_bot: bool = False
     # From a forum in mailing-list mode:

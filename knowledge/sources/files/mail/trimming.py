@@ -10,8 +10,19 @@ _NOT_MAIL = r"(?:png|jpe?g|svg|so|service|socket|js|py)\b"
 _ADDRESS = re.compile(
     rf"<?(?:mailto:)?(?<![\w.+=%-])(?!git@)[\w.+=-]{{1,100}}(?:@|%40)(?:[\w-]{{1,63}}\.){{1,8}}(?!{_NOT_MAIL})"
     r"[A-Za-z]{2,24}(?![\w-]|\.\w)>?"
-    r"|<[\w.+-]{1,64} at (?:[\w-]{1,63}\.){1,8}[a-z]{2,24}>"  # as Mailman's archives disguise them
 )
+# Mailman's archives write " at " for "@". In "look at example.org" it means what it says.
+_DISGUISED = re.compile(
+    r"(?P<cue>^[\s>?]{0,20}(?:E:? +)?(?=\S+ at \S+\s*$)"
+    r"|(?:[<\"|(\['*]|behalf of|\d:\d\d(?: ?[ap].?m.?)?,|mail(?:to)? ?:|\bE:)[\s?]{0,20})?"
+    r"(?<![\w.+/-])(?P<user>[A-Za-z][\w.+-]{0,63}) at "
+    r"(?P<host>(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24})(?![\w/(-]|\.\w|:\d)",
+    re.MULTILINE | re.I,
+)
+_MAIL_HOST = re.compile(
+    r"(?:^|\.)(?:g?mail|googlemail|hotmail|outlook|yahoo|gmx|icloud|proton\w*)\.|\.(?:edu|ac)\b|\buni-", re.I
+)
+_SOURCE_FILE = re.compile(r"\.(?:[chrf]|cc|cpp|hpp|rd|rmd|py|rs|js|go|java|so|txt|cmake|f90|sh)$", re.I)
 _LINK = re.compile(r"(?:https?://|mailto:)[^\s<>()\]]+")
 _LEAVING = re.compile(r"unsubscribe|opt-?out|/mailman/options/|/leave/|/unsub\b|signoff", re.I)
 _RULE = re.compile(r"[-_=*—~]+ ?")
@@ -29,14 +40,22 @@ _DISCLAIMER = re.compile(
 _ARMOUR = re.compile(
     r"^-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash: .*\n)?"
     r"|^-----BEGIN PGP SIGNATURE-----\n(?:.*\n){0,60}?-----END PGP SIGNATURE-----"
-    r"|^-{14} next part -{14}\n(?:An? .* was scrubbed\.\.\.(?:\n.+){0,6})?",
+    r"|^-{14} next part -{14}\n(?:An? .* was scrubbed\.\.\.(?:\n.+){0,6})?"
+    r"|^[ \t?]*\[\[alternative HTML version deleted\]\]"
+    r"|^[ \t?]*_{20,80}\n\n?.{1,200} mailing list.*\n(?:\n?.*(?:/listinfo|@| at ).*(?:\n|$)){1,3}",
     re.MULTILINE,
 )
 _TOPIC_LINK = r"(https?://[^\s()<>]{1,200}?/t/(?:[^/\s()]{0,200}[^/\s()\d][^/\s()]{0,200}/)?\d{1,9})"
 _FORUM_FOOTER = re.compile(rf"^--- ?\n\s{{0,5}}[^\n]{{0,80}}?{_TOPIC_LINK}(?:/(\d{{1,6}}))?", re.MULTILINE)
 _FORUM_CONTEXT = re.compile(r"^-- ?\n+\*[^*\n]+\*\n", re.MULTILINE)  # "Previous Replies", in any language
-_REPLY_PREFIX = re.compile(r"(?:re|aw|sv|antw|odp|r|回复|答复)(?:\[\d+\])? ?[:：]\s*", re.I)
-_TAG = re.compile(r"\[([^\[\]]{1,60})\]\s*")
+_PHONE = r"[+(]{0,2}\d[\d ().?/-]{6,24}\d"
+_CONTACT = re.compile(
+    rf"[\s?*|]*(?:(?:(?:tel|\w*phone|fax|mobile?|cell|office|voice|ph|number|[tpmf])\b[\s.:?*]+){{1,3}}{_PHONE}"
+    rf"|\+\d[\d ().-]{{8,20}}$"
+    r"|(?:(?:e-?mail|mail|mailto|e)\b[\s.:?*]*)?\[address\](?!.*(?:wrote|writes|[\"',)])))",
+    re.I,
+)
+_INDENTED_QUOTE = re.compile(r"^    (?=>)", re.MULTILINE)
 
 
 class ForumPost(NamedTuple):
@@ -48,11 +67,18 @@ class ForumPost(NamedTuple):
 def without_addresses(text: str) -> str:
     """No address and no unsubscribe link: such a link lets anyone who has it act as its owner."""
     text = _LINK.sub(lambda link: "" if _LEAVING.search(link[0]) else link[0], text)
-    return (
-        _ADDRESS.sub(ADDRESS, text).replace(ADDRESS * 2, ADDRESS)
-        if "@" in text or "%40" in text or " at " in text
-        else text
-    )
+    if " at " in text:
+        text = "\n".join(_DISGUISED.sub(_undisguised, line) if " at " in line else line for line in text.split("\n"))
+    return _ADDRESS.sub(ADDRESS, text).replace(ADDRESS * 2, ADDRESS) if "@" in text or "%40" in text else text
+
+
+def _undisguised(found: re.Match[str]) -> str:
+    user, host = found["user"], found["host"]
+    is_marked = found["cue"] is not None or found.string.startswith((">", " wrote"), found.end())
+    is_address = is_marked or user == "git" or re.search(r"\w\.\w|\d", user) or _MAIL_HOST.search(host)
+    if not is_address or _SOURCE_FILE.search(host) or host.startswith("www."):
+        return found[0]
+    return f"{found['cue'] or ''}{user}@{host}"
 
 
 def forum_post(text: str) -> ForumPost | None:
@@ -71,6 +97,8 @@ def forum_post(text: str) -> ForumPost | None:
 def without_endings(text: str) -> str:
     if "-----BEGIN PGP SIGNED MESSAGE-----" in text:
         text = text.replace("\n- -", "\n-")  # Signing escapes the lines that start with a dash.
+    if text.startswith(">>>>> "):  # Emacs indents what it quotes.
+        text = _INDENTED_QUOTE.sub("", text)
     lines = _APP_SIGNATURE.sub("", _ARMOUR.sub("", text)).rstrip().split("\n")
     for position in range(max(len(lines) - 40, 1), len(lines)):
         before = lines[position - 1].strip() or lines[max(position - 2, 0)].strip()
@@ -103,29 +131,27 @@ def _without_signature(lines: list[str]) -> list[str]:
     return kept
 
 
-def plain_subject(subject: str, list_id: str = "", topic_url: str | None = None) -> tuple[str, bool]:
-    """The subject without "Re:" and the list's own tags, and whether it had a "Re:"."""
-    is_reply, forum_tags = False, 0
-    while True:
-        if prefix := _REPLY_PREFIX.match(subject):
-            is_reply = True
-        elif not (prefix := _TAG.match(subject)):
-            break
-        elif topic_url and forum_tags < 2 and not _starts_slug(subject, topic_url):
-            forum_tags += 1  # the site, then the category
-        elif not (_names_list(prefix[1], list_id) or _REPLY_PREFIX.match(subject, prefix.end())):
-            break
-        subject = subject[prefix.end() :]
-    return subject, is_reply
-
-
-def _starts_slug(subject: str, topic_url: str) -> bool:
-    return topic_url.split("/")[-2].startswith("-".join(re.findall(r"[a-z0-9]+", subject.lower())[:3]))
-
-
-def _names_list(tag: str, list_id: str) -> bool:
-    words = re.findall(r"[a-z0-9]+", tag.lower())
-    return bool(words) and set(words) <= set(re.findall(r"[a-z0-9]+", list_id.lower()))
+def without_contact_details(text: str, author: str | None) -> str:
+    """Many signatures have no "-- ". One runs from its author's name to the end of the paragraph with their details."""
+    lines = text.split("\n")
+    names = re.findall(r"\w{3,}", author or "")
+    kept: list[str] = []
+    in_signature = False
+    for line in lines:
+        if in_signature and line.strip() and not _QUOTE_START.match(line):
+            continue
+        in_signature = False
+        if len(line) > 200 or not _CONTACT.match(line):
+            kept.append(line)
+            continue
+        for back, above in enumerate(reversed(kept[max(len(kept) - _SIGNATURE_LINES, 1) :]), 1):
+            if len(above) > 100 or above.startswith((">", "```")):
+                break
+            if len(above.split()) <= 6 and any(re.search(rf"(?<![/\\\w]){name}\b(?![/\\])", above) for name in names):
+                del kept[-back:]
+                in_signature = True
+                break
+    return "\n".join(kept).rstrip()
 
 
 def sender_name(sender: str) -> str | None:
@@ -137,6 +163,8 @@ def sender_name(sender: str) -> str | None:
         if not name and not re.search(r"@| at ", address):
             name = address
     name = re.sub(r" via .*", "", name.strip().strip('"')).strip("'\" ").replace('\\"', '"')
-    if not name or without_addresses(name) != name:
+    if (name or address).count("@") > 1 and " " in (name or address).strip():  # Some archives garble it, with @ for a.
+        name = (name or address).split()[0].replace("@", "a")
+    elif not name or "@" in name or re.search(r" at \S+\.\w", name):
         name = re.split(r"@| at ", address or name)[0]
     return name.strip("<>'\" ") or None

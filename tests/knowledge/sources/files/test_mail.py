@@ -18,7 +18,8 @@ def test_a_mailbox_gives_what_people_wrote_and_no_address():
         "Add -ldl after the objects, et voilà.",
     ]
     assert [(post.author, post.reply_to) for post in thread.posts] == [("Zoë", None), ("Ada", 1)]
-    assert "example.org" not in repr(thread)
+    assert thread.tags == ("packer-users.lists.example.org",)
+    assert "example.org" not in repr(thread.posts)
 
 
 def test_html_only_mail_keeps_its_code():
@@ -175,3 +176,83 @@ def test_a_saved_list_page_is_put_in_order_by_its_links():
         (3, "Ada", "Add `-ldl`, as in https://example.org/pull/7"),
         (4, "Zoë", "That did it, thanks."),
     ]
+
+
+@pytest.mark.parametrize("prefix", ["RES: RES:", "[External]", "Fwd:", "[FORGED] Re:", "{Odd}", "FIXED --", "Odp.:"])
+def test_a_reply_joins_its_parent_whatever_stands_before_its_subject(write, prefix):
+    reply = mail("bo", subject=f"[pack] {prefix} Link fails", day=2, headers="In-Reply-To: <ada@example.org>\n")
+    assert authors(read(write("a.mbox", mail("ada", subject="[pack] Link fails") + reply))) == [["Ada", "Bo"]]
+
+
+def test_a_list_with_no_header_of_its_own_is_named_by_its_subjects_tag(write):
+    mails = [mail(f"a{n}", subject=f"[pack-dev] Fwd: [ARM] Link {n}") for n in range(5)] + [
+        mail("b", subject="[ARM] No")
+    ]
+    found = {thread.title: thread.tags for thread in read(write("a.mbox", "".join(mails))).threads}
+    assert (found["[ARM] Link 0"], found["[ARM] No"]) == (("pack-dev",), ())
+
+
+PATCH = f"Apply this:\n\nFrom {'1a' * 20} Mon Sep 17 00:00:00 2001\n"
+PATCH += "From: Bo\nSubject: [PATCH] Link dl\n\n-1\n+2\n\nThen build."
+
+
+@pytest.mark.parametrize("text", [PATCH, "See:\n\nFrom make\nError: no rule", "From 10:30 on\nNote: it fails"])
+def test_a_line_that_starts_with_from_does_not_cut_its_mail(write, text):
+    assert bodies(read(write("a.mbox", mail("ada") + mail("bo", text, day=2, parents=["ada"]))).thread)[1] == text
+
+
+@pytest.mark.parametrize("separator", ["From ", "From", f"From {'1a' * 20} Mon Sep 17 00:00:00 2001"])
+def test_other_separators(write, separator):
+    mails = [mail("ada"), mail("bo", "Add it.", day=2, parents=["ada"])]
+    mbox = "".join(separator + "\n" + one.partition("\n")[2] for one in mails)
+    assert bodies(read(write("a.mbox", mbox)).thread) == ["It fails.", "Add it."]
+
+
+def test_a_separator_among_the_headers_is_passed_over(write):
+    mangled = mail("ada").replace("\nFrom: ", "\nX-Mozilla-Status: 0011\n>From - Mon Jan 26 17:20:56 2009\nFrom: ")
+    thread = read(write("a.mbox", mangled)).thread
+    assert (thread.title, thread.posts[0].author, bodies(thread)) == ("Link fails", "Ada", ["It fails."])
+
+
+@pytest.mark.parametrize(
+    "signature",
+    [
+        "Dr Ada Quill\nMill Lane 3\nE ada.quill at example.org\nW https://example.org/",
+        "Ada Quill\nMill Lane 3\nPhone: (555) 010-0199\nFax: (555) 010-0198",
+        "E:  ada at example.org<mailto:ada at example.org>  |  www.example.org",
+        "-- \nAda\n\n\t[[alternative HTML version deleted]]",
+        f"{'_' * 46}\npack at example.org mailing list\nhttps://example.org/mailman/listinfo/pack",
+    ],
+)
+def test_a_signature_needs_no_dashes(write, signature):
+    assert bodies(read(write("a.mbox", mail("ada", f"It fails.\n\n{signature}"))).thread) == ["It fails."]
+
+
+def test_at_is_an_address_only_where_it_stands_for_one(write):
+    text = (
+        "Look at example.org, or ask ada.quill at example.org.\nAborted in pack_2 at main.cpp\ngit at example.org:a/b"
+    )
+    assert bodies(read(write("a.mbox", mail("ada", text))).thread) == [
+        "Look at example.org, or ask [address].\nAborted in pack_2 at main.cpp\ngit@example.org:a/b"
+    ]
+
+
+KITTY = "https://example.org/archives/list/pack@example.org"
+
+
+@pytest.mark.parametrize(
+    ("base_url", "link"),
+    [
+        ("https://example.org/pipermail/pack/", "https://example.org/pipermail/pack/2024-March/thread.html"),
+        (KITTY + "/", f"{KITTY}/message/JJIGKPKB6CVDX6B2CUG4IHAJRIQIOUTP/"),  # the example in Mailman's manual
+        ("https://lore.example.org/pack/", "https://lore.example.org/pack/87myycy5eh.fsf%40uwakimon.sk.tsukuba.ac.jp/"),
+        (
+            "https://example.org/list.html?dev@example.org",
+            "https://example.org/thread/%3C87myycy5eh.fsf%40uwakimon.sk.tsukuba.ac.jp%3E?%3Cdev.example.org%3E",
+        ),
+        (SITE, None),
+    ],
+)
+def test_a_mail_links_to_its_archive(write, base_url, link):
+    mbox = mail("ada").replace("ID: <ada@example.org>", "ID: <87myycy5eh.fsf@uwakimon.sk.tsukuba.ac.jp>")
+    assert read(write("2024-March.txt", mbox), base_url=base_url).thread.posts[0].url == link
