@@ -15,6 +15,7 @@ class WebSettings(SettingsSection, frozen=True):
     ] = "127.0.0.1"
     # 0 takes any free port.
     port: Annotated[int, Meta(ge=0, le=65535, description="The port to listen on.")] = 8377
+    public: Annotated[bool, Meta(description="Let anyone ask and read public threads, with no token.")] = False
     max_paste_mb: Annotated[float, Meta(gt=0, le=20, description="The largest paste.")] = 20
     asks_per_minute: Annotated[int, Meta(ge=1, description="The most questions from one client.")] = 60
     requests_per_minute: Annotated[int, Meta(ge=1, description="The most requests of any kind from one client.")] = 600

@@ -4,6 +4,7 @@ import re
 
 from aiohttp import web
 
+from bot.web.locality import is_local
 from bot.web.refusals import RefusalError
 from bot.web.sessions import Sessions
 from bot.web.tokens import Role, Tokens
@@ -11,7 +12,6 @@ from knowledge.text.addresses import is_loopback
 from knowledge.viewer import MAINTAINER, PUBLIC, Viewer
 
 ROLE = web.RequestKey("role", Role)
-_PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 
 def role_of(request: web.Request) -> Role:
@@ -26,24 +26,17 @@ def viewer_of(request: web.Request) -> Viewer:
     return MAINTAINER if is_maintainer(request) else PUBLIC
 
 
-def is_local(request: web.Request) -> bool:
-    """Whether someone at this machine asked for this machine by name.
-
-    Another name in Host comes from a proxy, or from a site that has pointed its own name here.
-    """
-    host = re.sub(r":\d+$", "", request.headers.get("Host", ""))
-    proxied = any(header in request.headers for header in _PROXY_HEADERS)
-    return is_loopback(request.remote or "") and is_loopback(host) and not proxied
-
-
-def identify(request: web.Request, tokens: Tokens, sessions: Sessions, *, loopback: bool) -> Role:
+def identify(request: web.Request, tokens: Tokens, sessions: Sessions, *, public: bool) -> Role:
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer" and given.strip():  # a script whose variable is unset sends an empty one
         if not (role := tokens.role_of_token(given)):
             raise RefusalError(401, "That token is not this server's. Check it, and send it again.")
         return role
-    by_place = Role.READER if loopback and is_local(request) else Role.STRANGER
-    return max(by_place, sessions.role_of(request.cookies.get(sessions.cookie_name, "")))
+    if signed_in := sessions.role_of(request.cookies.get(sessions.cookie_name, "")):
+        return signed_in
+    if not tokens.are_required and is_local(request):
+        return Role.READER
+    return Role.VISITOR if public else Role.STRANGER
 
 
 def is_from_another_site(request: web.Request) -> bool:

@@ -30,8 +30,7 @@ class WebFront:
         self, answerer: Answerer, settings: Settings, extra_routes: Iterable[web.AbstractRouteDef] = ()
     ) -> None:
         self._answerer, self._settings, self._extra_routes = answerer, settings.web, list(extra_routes)
-        self._loopback = is_loopback(settings.web.host)
-        self.tokens = Tokens.load(answerer.archive.home, settings.web.host, loopback=self._loopback)
+        self.tokens = Tokens.load(answerer.archive.home, settings.web.host, loopback=is_loopback(settings.web.host))
         self.url: str | None = None  # where it listens, while it does
 
     @property
@@ -39,7 +38,7 @@ class WebFront:
         return self.url is not None
 
     async def run(self, stop: asyncio.Event) -> None:
-        site = Site(self._answerer, self._settings, self.tokens, loopback=self._loopback)
+        site = Site(self._answerer, self._settings, self.tokens)
         # No access log: an address can name a private thread.
         runner = web.AppRunner(self._application(site), access_log=None, shutdown_timeout=_FINISH_SECONDS)
         await runner.setup()

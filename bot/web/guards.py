@@ -1,4 +1,4 @@
-"""The checks that every request passes. A new route is closed to strangers, and its POST to readers, by default."""
+"""The checks that every request passes. A new route needs a token, and its POST the maintainer's, by default."""
 
 import logging
 
@@ -25,7 +25,7 @@ _HEADERS = {
     "X-Frame-Options": "DENY",
 }
 _OPEN_TO_STRANGERS = ("/sign-in", "/sign-out", "/static/{name}")
-_POSTS_THAT_CHANGE_NOTHING = ("/", "/api/ask")
+_OPEN_TO_VISITORS = ("/", "/api/ask", "/thread", "/mcp", "")  # "" is no route
 
 
 async def add_safety_headers(_: web.Request, response: web.StreamResponse) -> None:
@@ -48,9 +48,9 @@ def _guards_itself(route: str) -> bool:
 def _role_needed(request: web.Request, route: str) -> Role:
     if route in _OPEN_TO_STRANGERS:
         return Role.STRANGER
-    if request.method in ("GET", "HEAD") or route in _POSTS_THAT_CHANGE_NOTHING or not route:
-        return Role.READER
-    return Role.MAINTAINER
+    if route in _OPEN_TO_VISITORS:
+        return Role.VISITOR
+    return Role.READER if request.method in ("GET", "HEAD") else Role.MAINTAINER
 
 
 def _admit(request: web.Request, route: str) -> None:
@@ -59,7 +59,7 @@ def _admit(request: web.Request, route: str) -> None:
         raise RefusalError(403, "Requests from other sites' pages are refused. Open this site's own page instead.")
     role = Role.STRANGER
     try:
-        role = request[ROLE] = identify(request, site.tokens, site.sessions, loopback=site.loopback)
+        role = request[ROLE] = identify(request, site.tokens, site.sessions, public=site.settings.public)
     finally:
         # By role too, so that strangers behind the same proxy cannot use up a maintainer's allowance.
         site.requests.spend((client_of(request), role))
@@ -71,7 +71,7 @@ def _admit(request: web.Request, route: str) -> None:
 
 
 def _wants_json(request: web.Request) -> bool:
-    return request.path.startswith(("/api/", "/webhooks/", "/metrics", "/healthz"))
+    return request.path.startswith(("/api/", "/webhooks/", "/mcp", "/metrics", "/healthz"))
 
 
 def _as_refusal(problem: Exception) -> RefusalError:

@@ -12,12 +12,13 @@ from aiohttp import web
 from bot.core.answering import Answerer
 from bot.reports.todays_answers import TodaysAnswers
 from bot.settings.web import WebSettings
-from bot.web.access import client_of, is_local, is_maintainer, page_of, role_of
+from bot.web.access import client_of, is_maintainer, page_of, role_of
 from bot.web.limits import PasteRoom, RateLimit
+from bot.web.locality import is_local
 from bot.web.rendering import templates
 from bot.web.replayer import Replayer
 from bot.web.sessions import Sessions
-from bot.web.tokens import Tokens
+from bot.web.tokens import Role, Tokens
 from knowledge.store.note_history import Notes
 
 _Arguments = ParamSpec("_Arguments")
@@ -25,9 +26,9 @@ _Result = TypeVar("_Result")
 
 
 class Site:
-    def __init__(self, answerer: Answerer, settings: WebSettings, tokens: Tokens, *, loopback: bool) -> None:
+    def __init__(self, answerer: Answerer, settings: WebSettings, tokens: Tokens) -> None:
         self.answerer, self.archive = answerer, answerer.archive
-        self.tokens, self.loopback = tokens, loopback
+        self.settings, self.tokens = settings, tokens
         self.sessions = Sessions(tokens, self.archive.home.path / "web-signed-out")
         self.paste_bytes = int(settings.max_paste_mb * 2**20)
         self.requests = RateLimit(settings.requests_per_minute, "requests")
@@ -60,9 +61,10 @@ class Site:
             "path": request.path,
             "here": page_of(request),
             "admitted": bool(role_of(request)),
+            "reader": role_of(request) >= Role.READER,
             "maintainer": is_maintainer(request),
             "signed_in": bool(self.sessions.role_of(request.cookies.get(self.sessions.cookie_name, ""))),
-            "token_file": self.tokens.file if is_local(request) else None,
+            "token_file": self.tokens.file if template == "sign_in.html" and is_local(request) else None,
         }
         page = templates().get_template(template).render(everywhere | values)
         return web.Response(text=page, status=status, content_type="text/html")

@@ -20,8 +20,9 @@ _MAKE_ONE = "Make one with `openssl rand -hex 24`."
 
 class Role(IntEnum):
     STRANGER = 0  # may only sign in
-    READER = 1  # may ask, and read what is public
-    MAINTAINER = 2  # may also read private channels' threads, and change things
+    VISITOR = 1  # anyone, on a public page: may ask, and read public threads
+    READER = 2  # may also see the queue, the notes, the report, the replay and the metrics
+    MAINTAINER = 3  # may also read private channels' threads, and change things
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,11 @@ class Tokens:
             )
         file = home.path / "web-token"
         return cls(_from_file(file), reader, file)
+
+    @property
+    def are_required(self) -> bool:
+        """Once the operator has set one, nobody is let in for where they are."""
+        return self.file is None or self.reader is not None
 
     def role_of_token(self, given: str) -> Role:
         return next((role for role, token in self._by_role().items() if _same(given.strip(), token)), Role.STRANGER)

@@ -7,10 +7,20 @@ from tests.bot.web.serving import READ_TOKEN, TOKEN, serving
 
 
 @pytest.fixture
-async def serve(answerer, monkeypatch):
-    """Starts the real front end on a free loopback port, with the given [web] settings, and returns a client."""
+def token_file(archive):
+    """No token is set, so the tests read as the operator does, and the maintainer's token is the home's."""
+    (archive.home.path / "web-token").write_text(TOKEN)
+
+
+@pytest.fixture
+def tokens_set(monkeypatch):
     monkeypatch.setenv("SEENIT_WEB_TOKEN", TOKEN)
     monkeypatch.setenv("SEENIT_WEB_READ_TOKEN", READ_TOKEN)
+
+
+@pytest.fixture
+async def serve(answerer, token_file):
+    """Starts the real front end on a free loopback port, with the given [web] settings, and returns a client."""
     async with AsyncExitStack() as stack:
 
         async def start(extra_routes=(), **settings):
@@ -27,7 +37,6 @@ async def client(serve):
 
 
 @pytest.fixture
-async def url(answerer, monkeypatch):
-    monkeypatch.setenv("SEENIT_WEB_TOKEN", TOKEN)
+async def url(answerer, token_file):
     async with serving(answerer) as front:
         yield front.url

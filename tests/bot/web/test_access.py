@@ -1,6 +1,11 @@
 """Who may do what, on a server that these tests start."""
 
+import asyncio
 import os
+import re
+import shutil
+import subprocess
+import sys
 import time
 
 import aiohttp
@@ -26,7 +31,7 @@ from tests.samples import FORUM, SOLVED_PASTE, header_error, make_thread
 KEY = FORUM[0].key
 CHANGES = sorted(
     {route.path for page in front_module.PAGES for route in page.routes if route.method == "POST"}
-    - {"/", "/api/ask", "/sign-in", "/sign-out"}
+    - {"/", "/api/ask", "/mcp", "/sign-in", "/sign-out"}
 )
 PAGES = (
     "/",
@@ -46,7 +51,7 @@ async def test_someone_at_this_machine_reads_with_no_token(client):
         assert (await client.get(path)).status == 200, path
 
 
-async def test_every_change_needs_the_maintainers_token(client, archive):
+async def test_every_change_needs_the_maintainers_token(tokens_set, client, archive):
     before = archive.store.threads.revision
     form = {"key": KEY, "post": "none", "error": SOLVED_PASTE, "fix": "Do this."}
     assert {"/thread/fix", "/note", "/note/delete", "/replay/run", "/replay/judge"} <= set(CHANGES)
@@ -58,14 +63,57 @@ async def test_every_change_needs_the_maintainers_token(client, archive):
     assert archive.store.threads.get(KEY).fix_rejected
 
 
-@pytest.mark.parametrize("headers", [{"Host": "seenit.example.org"}, {"X-Forwarded-For": "203.0.113.9"}])
+@pytest.mark.parametrize(
+    "headers", [{"Host": "seenit.example.org"}, {"X-Forwarded-For": "203.0.113.9"}, {"CF-Connecting-IP": "203.0.113.9"}]
+)
 async def test_a_request_by_another_name_or_through_a_proxy_needs_a_token(client, headers):
     for path in PAGES:
         response = await client.get(path, headers=headers)
         assert response.status == 401
         assert "Link fails" not in await response.text()
     assert (await client.post("/api/ask", data=SOLVED_PASTE, headers=headers)).status == 401
-    assert (await client.post("/api/ask", data=SOLVED_PASTE, headers=headers | AS_READER)).status == 200
+    assert (await client.post("/api/ask", data=SOLVED_PASTE, headers=headers | AS_MAINTAINER)).status == 200
+
+
+async def test_a_plain_proxy_that_speaks_the_older_http_needs_a_token(url):
+    async with aiohttp.ClientSession(url, version=aiohttp.HttpVersion10) as proxy:
+        assert (await proxy.get(f"/thread?key={KEY}")).status == 401
+        assert (await proxy.get(f"/thread?key={KEY}", headers=AS_MAINTAINER)).status == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid() or not shutil.which("curl"), reason="Needs root and curl")
+@pytest.mark.parametrize(("account", "status"), [(0, b"200"), (65534, b"401")])
+async def test_a_plain_proxy_under_another_account_needs_a_token(url, account, status):
+    command = ("curl", "--silent", "--output", os.devnull, "--write-out", "%{http_code}", f"{url}/report")
+    assert (await asyncio.to_thread(subprocess.check_output, command, user=account, env={})) == status
+
+
+@pytest.mark.parametrize("variable", ["SEENIT_WEB_TOKEN", "SEENIT_WEB_READ_TOKEN"])
+async def test_once_a_token_is_set_even_this_machine_needs_one(serve, monkeypatch, variable):
+    monkeypatch.setenv(variable, READ_TOKEN)
+    client = await serve()
+    for path in PAGES:
+        assert (await client.get(path)).status == 401
+        assert (await client.get(path, headers=AS_READER)).status == 200
+    assert (await client.post("/api/ask", data=SOLVED_PASTE)).status == 401
+
+
+async def test_on_a_public_page_anyone_asks_and_reads_threads_and_no_more(tokens_set, serve):
+    async def metrics(_):
+        return web.Response()
+
+    client = await serve([web.get("/metrics", metrics)], public=True, asks_per_minute=2)
+    assert (await (await client.post("/api/ask", data=SOLVED_PASTE)).json())["verdict"] == "answer"
+    page = await (await client.post("/", data=paste_form(SOLVED_PASTE))).text()
+    assert "-ldl" in page and "/queue" not in page
+    assert (await client.post("/api/ask", data=SOLVED_PASTE)).status == 429
+    reads = {
+        re.sub("{.*}", "1", route.path) for page in front_module.PAGES for route in page.routes if route.method == "GET"
+    }
+    statuses = {path: (await client.get(path, params={"key": KEY})).status for path in (*reads, "/metrics")}
+    assert {path for path, status in statuses.items() if status != 401} == {"/", "/thread", "/sign-in", "/static/1"}
+    assert statuses["/thread"] == 200
+    assert {(await client.post(path)).status for path in CHANGES} == {401}
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "192.0.2.7", "seenit.example.org", "localhost.example.org"])
@@ -75,9 +123,7 @@ def test_it_will_not_listen_beyond_loopback_with_no_token(answerer, host):
         WebFront(answerer, Settings(web=WebSettings(host=host)))
 
 
-async def test_beyond_loopback_even_this_machine_needs_a_token(serve, monkeypatch):
-    monkeypatch.setattr(front_module, "is_loopback", lambda _: False)  # the test's socket stays on loopback
-    client = await serve()
+async def test_a_reader_signs_in_with_the_read_token(tokens_set, client):
     assert (await client.get("/")).status == 401
     assert (await client.get("/static/style.css")).status == 200
     await client.post("/sign-in", data={"token": READ_TOKEN})
@@ -198,7 +244,7 @@ async def test_every_response_carries_the_policy(client):
         assert "Access-Control-Allow-Origin" not in headers
 
 
-async def test_health_checks_and_webhooks_are_open_and_other_added_routes_are_not(serve):
+async def test_health_checks_and_webhooks_are_open_and_other_added_routes_are_not(tokens_set, serve):
     async def echo(request):
         return web.Response(body=await request.read())
 
@@ -211,7 +257,8 @@ async def test_health_checks_and_webhooks_are_open_and_other_added_routes_are_no
     assert (await client.get("/metrics", headers=proxied | AS_READER)).status == 200
 
 
-async def test_private_channels_never_show_without_the_maintainers_token(client, archive):
+async def test_private_channels_never_show_without_the_maintainers_token(tokens_set, serve, archive):
+    client = await serve(public=True)
     paste = header_error("embargoed_chip.h")
     private = [
         make_thread(

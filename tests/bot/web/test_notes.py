@@ -133,7 +133,7 @@ async def test_a_public_wording_is_preferred_to_a_shorter_private_one(client, ar
     assert "a_long_public_name" in form and "embargoed" not in form and "private channel" not in form
 
 
-async def test_a_draft_outlasts_a_wrong_token_and_the_read_token(client):
+async def test_a_draft_outlasts_a_wrong_token_and_the_read_token(tokens_set, client):
     page = await (await client.post("/note", data={"error": UNSOLVED_PASTE, "fix": FIRST})).text()
     draft = hidden(page, "draft").replace("&#34;", '"')
     for token in ("wrong", READ_TOKEN):
