@@ -11,7 +11,7 @@ from knowledge.store.database import Database
 from knowledge.store.forgotten import Forgotten
 from knowledge.store.merging import FILE_SOURCE
 from knowledge.text.addresses import address_key
-from knowledge.text.secrets import mask_secrets
+from knowledge.text.secrets import mask_keys
 
 _PULL_FIELDS = ("url", "number", "title", "state", "merged_at", "author", "branch")
 _RELEASE_FIELDS = ("url", "tag", "name", "date", "branch")
@@ -76,7 +76,7 @@ class Changes:
                 elif forgotten.covers(change.key, change.author):
                     continue
                 else:
-                    row = _row(replace(change, title=mask_secrets(change.title)), _PULL_FIELDS)
+                    row = _row(replace(change, title=mask_keys(change.title)), _PULL_FIELDS)
                     connection.execute(_PUT_PULL, (change.key, change.repository, source, *row))
                 kept.append(change)
         return kept

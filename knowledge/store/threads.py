@@ -15,14 +15,13 @@ from knowledge.sqlite import placeholders
 from knowledge.store.changes import Changes
 from knowledge.store.database import Database
 from knowledge.store.forgotten import Forgotten
+from knowledge.store.masking import masked
 from knowledge.store.merging import FILE_SOURCE, counterpart, merge
 from knowledge.store.note_origins import orphaned_notes
 from knowledge.text.decoding import well_formed
-from knowledge.text.secrets import mask_secrets
 from knowledge.threads import Thread, ThreadKind
 
 _PAGE = 200
-_LONGEST_TITLE = 1000
 _WHOLE_KINDS = tuple(kind for kind in get_args(ThreadKind) if kind not in ("title", "page", "change"))
 _MARKED = """SELECT number, revision, record, thread_key IS NOT NULL, post_number
              FROM threads LEFT JOIN marks ON thread_key = key"""
@@ -53,11 +52,6 @@ def _encodable(thread: Thread) -> Thread:
     return thread
 
 
-def _masked(thread: Thread) -> Thread:
-    posts = tuple(replace(post, body=mask_secrets(post.body)) for post in thread.posts)
-    return replace(thread, title=mask_secrets(thread.title)[:_LONGEST_TITLE], posts=posts)
-
-
 def _decoded(record: bytes, marked: bool = False, post_number: int | None = None) -> Thread:
     thread = msgspec.json.decode(record, type=Thread)
     if not marked or (post_number is not None and thread.post(post_number) is None):
@@ -83,11 +77,11 @@ class Threads:
 
     def put(self, threads: Iterable[Thread], source: str = FILE_SOURCE) -> list[Outcome]:
         """Stores a batch in one transaction. `source` is "file", a live source's URL, "discord", "slack" or "web"."""
-        masked = [_masked(_encodable(thread)) for thread in threads]
+        prepared = [masked(_encodable(thread)) for thread in threads]
         with self._database.transaction() as connection:
             forgotten = Forgotten(self._database)
             outcomes = []
-            for thread in masked:
+            for thread in prepared:
                 if allowed := forgotten.remainder(thread):
                     outcomes.append(self._put(connection, allowed, source))
                 else:

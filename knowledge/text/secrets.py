@@ -1,9 +1,13 @@
-"""Masks tokens, passwords, keys, e-mail addresses and the names of home folders before a text is shown or stored."""
+"""Masks what is private before a text is shown or stored.
+
+`mask_secrets` is for pastes and chat, and errs towards hiding. `mask_keys` is for text that is published already,
+where a wrong mask would break a fix and a right one hides little.
+"""
 
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick
 
@@ -19,30 +23,34 @@ _GAP = rf"""(?:(?:\\?["'”’])?(?:, ?| +)|=){_OPENING}"""
 _ARGUMENT_START = r"""(?<=[\s"'“‘])"""
 _WORD_START = r"(?:(?<![A-Za-z0-9_-])|(?<=[\[\d]m)|(?<=\[K)|(?<=\\n))"  # also after a colour code or a written \n
 _KEY_WORDS = (
-    "passw",
-    "passphrase",
-    "_pass",
-    ".pass",
+    "pass",
     "pwd",
     "secret",
     "token",
     "key",
     "credential",
     "_auth",
+    'auth"',
+    "auth'",
+    "auth\\",
     "_pw",
     "_pat",
 )
 _KEY = (
-    r"(?P<key>pass(?:word|wd|phrase)|[_.]pass|_pwd?|_pat|(?<=;)pwd|secret|token|credentials?|_auth"
-    r"|(?:api|access|secret|private|account|auth|app|license|signing|encryption|master|subscription)[_-]?key"
+    r"(?P<key>pass(?:word|wd|phrase)|(?<!disabled)(?<!required)[_.]pass|_pwd?|_pat|(?<=;)pwd|secret|token"
+    r"""|credentials?|_auth|(?<=["'])(?:pass|auth)(?=\\?["'])|(?<![\w -])pass(?= ?=)"""
+    r"|(?:api|access|secret|private|account|auth|app|license|signing|encryption|master|subscription|spend|view)"
+    r"[_-]?key"
     r"|(?<!public)(?<!cache)(?<!pub)(?<!gpg)(?<!pgp)(?-i:_KEY)|secret_key_base)"
 )
 # What follows "password:" in a prompt, an error or a type annotation.
 _NOT_A_SECRET = (
     r"(?i)(?:true|false|yes|no|on|off|none|null|nil|empty|str|string|int|required|optional|invalid|incorrect|wrong"
-    r"|error|failed|missing|redacted|\*+|x+|\.+)[.,;:)]?$|~?/[\w./-]*$|[a-z]:[\\/]"
+    r"|error|failed|missing|redacted|\*+|x+|\.+)[.,;:)]?$|[a-z]:[\\/]"
+    r"|(?!(?-i:(?=(?:[^A-Z]*[A-Z]){8}))[a-z\d+/]{40}$)~?/[\w./-]*$"  # a path, unless it has the shape of an AWS secret
+    r"|(?:changeit|changeme|root|admin|guest|postgres|password)[`.,;:)]*$"  # defaults that manuals print
     r"|\[redacted\]|\$[{(]|(?-i:\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*\d?|env:\w+|\d)(?:\W*$|[/.]))"
-    r"|(?-i:%(?:[A-Z_\d]+|[a-z_]+)%)|%[s(]|\{\{"
+    r"|(?-i:%(?:[A-Z_\d]+|[a-z_]+)%)|%[s(]|\{[{}]"
     r"|[\[{(<][\w .-]*[\]})>]?[.,;:)]*$|--?[a-z][a-z-]*(?:=|$)|\W+$|\\[nrt]|(?:env|file|fd):|stdin$"
 )
 _OPTION_TALK = r"(?i)and|or|is|in|to|with|instead|option|flag|argument|parameter|(?:my|your)?(?:password|token|secret)"
@@ -68,6 +76,9 @@ _SHARED_HOMES = frozenset(
     "user username you runner runneradmin travis vsts circleci jenkins appveyor linuxbrew conda jovyan vscode node"
     " ubuntu vagrant pi shared public default".split()
 )
+# The far side of a mount is the container's own account.
+_MOUNT = r"(?:(?:-v|--volume)[ =]|(?m:^) *- )[\"']?(?P<near>[^\s:]+):$"
+_LOGIN = rf"""(?:--[\w-]{{1,24}}-login{_GAP}|\w-login(?: ?= ?|["']: ?){_OPENING})"""
 _CODE = r"[A-Za-z_][\w.]*(?:[(\[]|::|->)|[A-Za-z_]+(?:\.[A-Za-z_]+)+[,;)]*$"
 
 
@@ -99,6 +110,10 @@ def _is_assigned_secret(match: re.Match[str]) -> bool:
     quoted = match.string[match.start("secret") - 1] in "\"'“‘"
     if not _is_given(match) or (not quoted and _compiled(_CODE).match(value)):
         return False
+    if key.lower().endswith("pass") and _compiled(r"""[\[{(]["']""").match(value):
+        return False  # a compiler's passes
+    if key.lower() == "auth":
+        return len(value) >= 12 and bool(_compiled(r"(?=.+[A-Z\d])[A-Za-z\d+/]+=*").fullmatch(value))
     if key == "_KEY" or key.lower() == "_pat":
         return _looks_random(value, 16) and not _compiled(r"[0-9a-f]{40}|.*\.[a-z]{2,4}").fullmatch(value)
     if "pass" in key.lower() or "pw" in key.lower():
@@ -130,6 +145,12 @@ def _is_url_password(match: re.Match[str]) -> bool:
     return _is_given(match) and not _compiled(r"\d+[/?#]|.*://").match(match["secret"])
 
 
+def _is_login(match: re.Match[str]) -> bool:
+    """To a container, `--user` names a user and a group."""
+    tools = _compiled(r"docker|podman|curl|wget|http").findall(match.string, max(0, match.start() - 300), match.start())
+    return _is_given(match) and tools[-1:] not in (["docker"], ["podman"])
+
+
 def _is_personal_address(match: re.Match[str]) -> bool:
     """Not a login, a package's version or a file's name, which a command needs, nor a project's own mailbox."""
     before = match.string[max(0, match.start() - 120) : match.start()]
@@ -140,10 +161,11 @@ class _Kind(NamedTuple):
     cues: tuple[str, ...]  # lower case; the pattern runs only on lines that hold one
     pattern: str  # its group `secret` is masked
     is_secret: Callable[[re.Match[str]], bool] = _always
+    in_published: Literal["always", "if random", "never"] = "if random"
 
 
 def _token(cues: str, pattern: str, is_secret: Callable[[re.Match[str]], bool] = _always) -> _Kind:
-    return _Kind(tuple(cues.split()), rf"{_WORD_START}(?P<secret>{pattern})", is_secret)
+    return _Kind(tuple(cues.split()), rf"{_WORD_START}(?P<secret>{pattern})", is_secret, in_published="always")
 
 
 def _option(tools: str, flags: str, gap: str = _GAP) -> _Kind:
@@ -179,20 +201,21 @@ _KINDS = (
         r"(?![0-9a-f]{40}\b)(?P<secret>[A-Za-z0-9_-]{0,12}?[A-Za-z0-9]{16}[\w-]*+)(?![.\w])",
         _is_random,
     ),
-    _Kind(("@",), r"://(?P<secret>[\w-]{20,512})(?::[^\s/@]{0,64})?@", _is_random),
+    _Kind(("@",), r"://(?P<secret>[\w-]{20,100})(?::[^\s/@]{0,64})?@", _is_random),
     _Kind(
         ("authorization",),
         rf"(?i)authorization{_OPENING} ?[:=] ?{_OPENING}(?:basic|bearer|token|bot) (?P<secret>[\w.~+/=-]{{8,}})",
     ),
     _Kind(("bearer ",), r"(?i)bearer (?P<secret>[\w.~+/=-]{16,})", _is_random),
     _Kind(("cookie:",), r"(?i)cookie: (?P<secret>[\w.-]{1,64}=[^\r\n\"']{16,})"),
-    _Kind(("sig=", "signature=", "key="), r"(?i)[?&;](?:sig|[\w-]{0,16}signature|key)=(?P<secret>[\w%+/=.-]{16,})"),
+    _Kind(("sig=", "signature="), r"(?i)[?&;](?:sig|[\w-]{0,16}signature)=(?P<secret>[\w%+/=.-]{16,})"),
+    _Kind(("key=",), r"(?i)[?&;]key=(?P<secret>[\w%+/=.-]{16,})", in_published="never"),  # shared links have one
     _Kind(
         ("curl", "-user", "-auth"),
         rf"{_ARGUMENT_START}(?:-[uU]|--(?:proxy-)?user|--auth){_GAP}(?!\d+:)[^\s:$]{{1,64}}:(?P<secret>[^\s\"']+)",
-        _is_given,
+        _is_login,
     ),
-    _option("mysql|mariadb|7z|unrar", "-p", gap=_OPENING),
+    _option("mysql|mariadb|7z|unrar", r"-p(?!(?:threads?|edantic|ipe|ie|g)\b)", gap=_OPENING),
     _option("sshpass|login|twine|mongo|unlock-keychain|create-keychain|altool", r"-p(?![a-z]+\b)", f"(?:{_GAP})?"),
     _option("sqlcmd|bcp|mosquitto|ipmitool|unzip|zip|security", "-P"),
     _option("redis-cli|valkey-cli", "-a|--pass"),
@@ -208,15 +231,16 @@ _KINDS = (
     ),
     _Kind(
         ("identified by", "password '"),
-        r"(?i)(?:identified by|with password|encrypted password) '(?P<secret>[^'\n]{1,512})'",
+        r"(?i)(?:(?:^\s*|(?:\b(?:user|grant|to) |@).{1,100}?)identified by|(?:with|encrypted) password)"
+        r" '(?P<secret>[^'\n]{1,512})'",
         _is_given,
     ),
     _Kind((" password ",), r"\blogin \S{1,200} password (?P<secret>\S+)\s*$", _is_option_secret),  # .netrc
     _Kind(("<password>",), r"<password>(?P<secret>[^<\n]{1,512})</", _is_given),
-    _Kind(("-login",), rf"--[\w-]{{1,24}}-login{_GAP}[^\s:]{{1,64}}:(?P<secret>[^\s\"']+)", _is_given),
+    _Kind(("-login",), rf"{_LOGIN}[^\s:]{{1,64}}:(?!//)(?P<secret>[^\s\"']+)", _is_given),
     _Kind(
         _KEY_WORDS,
-        rf"(?i){_KEY}[\"'”’]?(?P<sign>[ \t]{{0,8}}(?:=>?|:(?!:))[ \t]{{0,8}}+){_OPENING}{_VALUE}",
+        rf"(?i){_KEY}(?:\\?[\"'”’])?(?P<sign>[ \t]{{0,8}}(?:=>?|:(?!:))[ \t]{{0,8}}+){_OPENING}{_VALUE}",
         _is_assigned_secret,
     ),
     _Kind(
@@ -233,7 +257,11 @@ _ADDRESS = _Kind(
     _is_personal_address,
 )
 _CUES = tuple(dict.fromkeys(cue for kind in _KINDS for cue in kind.cues))
+_KINDS_BY_CUE = tuple(tuple(place for place, kind in enumerate(_KINDS) if cue in kind.cues) for cue in _CUES)
 _LONG_TEXT = 1 << 16
+# Twelve letters and digits in a row, with both among them. Every key has such a run, and few words do.
+_RUN = r"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{12})(?:[A-Za-z]++[0-9]|[0-9]++[A-Za-z])"
+_SHORTEST_KEY = 20
 # A Discord token has no fixed prefix. Starting at its first dot lets the search skip ahead quickly.
 _DISCORD_TAIL = r"\.[\w-]{6}\.[\w-]{27}"
 _DISCORD = _token("", r"[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}", _is_random)
@@ -257,24 +285,38 @@ def _without_name(home: re.Match[str]) -> str:
     word = home.string[max(0, home.start() - 200) : home.start()]
     if home[group].lower() in _SHARED_HOMES or _compiled(_NOT_A_ROOT).search(word[word.rfind(" ") + 1 :]):
         return home[0]
+    if word.endswith(":") and (mount := _compiled(_MOUNT).search(word)) and home[group] not in mount["near"]:
+        return home[0]
     return home.string[home.start() : home.start(group)] + ANY_USER
 
 
 def mask_credentials(text: str) -> str:
     """Replace each token, password and key by `MASK`."""
+    return _without_credentials(text, only_keys=False)
+
+
+def mask_keys(text: str) -> str:
+    """Replace only what is a key beyond doubt: a known kind of token, or a long random value given as a secret."""
+    return _without_credentials(text, only_keys=True)
+
+
+def _without_credentials(text: str, *, only_keys: bool) -> str:
     if "PRIVATE KEY" in text:
         text = _compiled(_KEY_BLOCK).sub(lambda block: block[1] + re.sub(r"[^\s>][^\r\n]*", MASK, block[2]), text)
     if _compiled(_DISCORD_TAIL).search(text):
         text = _mask(_DISCORD, text)
-    lowered = text.lower()
-    cues = _cues_in(lowered)
-    if not cues:
+    if not _cues_in(text):
         return text
-    lines, lowered_lines = text.split("\n"), lowered.split("\n")
-    for kind in _KINDS:
-        present = cues.intersection(kind.cues)
-        for number in {n for cue in present for n, line in enumerate(lowered_lines) if cue in line}:
-            lines[number] = _mask(kind, lines[number])
+    lines = text.split("\n")
+    for number, line in enumerate(lines):
+        if cues := _cues_in(line):
+            is_random = only_keys and _compiled(_RUN).search(line)
+            for place in sorted({place for cue in cues for place in _KINDS_BY_CUE[cue]}):
+                kind = _KINDS[place]
+                if not only_keys or kind.in_published == "always":
+                    lines[number] = _mask(kind, lines[number])
+                elif is_random and kind.in_published == "if random":
+                    lines[number] = _mask(kind, lines[number], only_keys=True)
     return "\n".join(lines)
 
 
@@ -283,16 +325,21 @@ def _cue_searcher() -> BytesAhoCorasick:
     return BytesAhoCorasick([cue.encode() for cue in _CUES])
 
 
-def _cues_in(lowered: str) -> set[str]:
+def _cues_in(text: str) -> set[int]:
+    lowered = text.lower()
     if len(lowered) > _LONG_TEXT:  # the searcher would list every hit
-        return {cue for cue in _CUES if cue in lowered}
+        return {place for place, cue in enumerate(_CUES) if cue in lowered}
     hits = _cue_searcher().find_matches_as_indexes(lowered.encode("utf-8", "replace"), overlapping=True)
-    return {_CUES[hit[0]] for hit in hits}
+    return {hit[0] for hit in hits}
 
 
-def _mask(kind: _Kind, text: str) -> str:
+def _is_key(value: str) -> bool:
+    return len(value) >= _SHORTEST_KEY and " " not in value and bool(_compiled(_RUN).search(value))
+
+
+def _mask(kind: _Kind, text: str, *, only_keys: bool = False) -> str:
     def masked(match: re.Match[str]) -> str:
-        if not kind.is_secret(match):
+        if (only_keys and not _is_key(match["secret"])) or not kind.is_secret(match):
             return match[0]
         return text[match.start() : match.start("secret")] + MASK + text[match.end("secret") : match.end()]
 

@@ -9,10 +9,11 @@ import string
 from urllib.parse import unquote_plus
 
 import aiohttp
+from msgspec.structs import replace
 
 from bot.core.answering import Answerer
 from knowledge.sources.files.jsonl import to_record
-from tests.bot.web.serving import TOKEN, paste_form, serving
+from tests.bot.web.serving import paste_form, serving
 from tests.samples import make_thread
 
 WAYS = [
@@ -51,8 +52,10 @@ class Planted:
     def __init__(self, seed):
         self._chance, self._ways = random.Random(seed), {}
 
-    def pastes(self):
-        for way in self._chance.sample(WAYS, len(WAYS)):
+    def pastes(self, *, published=False):
+        """What its author has published keeps its addresses and paths, so only keys are planted there."""
+        ways = [way for way in WAYS if not (published and "{name}" in way)]
+        for way in self._chance.sample(ways, len(ways)):
             long = "q7" + "".join(self._chance.choices(string.ascii_letters + string.digits, k=34))
             forms = {"hex": self._chance.randbytes(16).hex(), "name": long[:14].lower(), "any": long}
             secret = next(value for form, value in forms.items() if f"{{{form}}}" in way)
@@ -111,14 +114,17 @@ async def test_in_a_thread_that_is_learned(chat, home, caplog):
     planted.assert_not_kept(home, caplog)
 
 
-async def test_in_an_archive_on_the_web_and_in_the_terminal(archive, home, seenit, tmp_path, caplog, monkeypatch):
+async def test_in_an_archive_on_the_web_and_in_the_terminal(archive, home, seenit, tmp_path, caplog):
     caplog.set_level(logging.DEBUG)
-    monkeypatch.setenv("SEENIT_WEB_TOKEN", TOKEN)
     planted = Planted("elsewhere")
     threads = [
         make_thread(number, paste.split("\n")[0], f"```\n{paste}\n```", f"Run it again:\n```\n{fix}\n```", accepted=2)
-        for number, (paste, fix) in enumerate(zip(planted.pastes(), planted.pastes(), strict=True), 1)
+        for first, published in ((1, True), (101, False))
+        for number, (paste, fix) in enumerate(
+            zip(planted.pastes(published=published), planted.pastes(published=published), strict=True), first
+        )
     ]
+    threads = [replace(thread, url=None) if int(thread.id) > 100 else thread for thread in threads]
     (tmp_path / "threads.jsonl").write_text("\n".join(json.dumps(to_record(thread)) for thread in threads))
     assert seenit("import", tmp_path / "threads.jsonl").exit_code == 0
     printed = [seenit("export").output]

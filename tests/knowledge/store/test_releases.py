@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from importlib import resources
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import msgspec
 import pytest
 
 from bot.chat.delivery.saved_answer import SavedAnswer
+from knowledge.sources.live.syncing import plan
 from knowledge.store import Store
 from knowledge.store.chat.people import person_digest
 from knowledge.store.copying import prepare_copy
@@ -99,6 +100,20 @@ def test_sources_and_judgements_are_still_understood(store):
     assert (source.url, source.phase, source.synced_at) == (SITE, "listing", datetime(2024, 3, 1, tzinfo=UTC))
     assert Entries(store.database, SITE).among([812]) == {812: Entry(TOPIC, "three posts", 1.5)}
     assert store.judgements.all() == {(CHAT, TOPIC): True}
+
+
+@pytest.mark.parametrize(
+    ("fix", "is_reread"), [("Use -p[redacted].", True), ("See /home/user/a.", True), ("Go.", False)]
+)
+def test_a_source_whose_threads_were_masked_is_read_again(tmp_path, fix, is_reread):
+    record = msgspec.json.encode(make_thread(1, "Fails", "It fails.", fix))
+    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as connection, connection:
+        connection.executescript("\n".join([*migrations()[:10], "PRAGMA user_version = 10;"]))
+        connection.execute("INSERT INTO threads VALUES (1, 'k', ?, 'thread', '', 1, 0, ?)", (SITE, record))
+        now = datetime.now(UTC).isoformat()
+        connection.execute("INSERT INTO sources (url, kind, reread_at) VALUES (?, 'discourse', ?)", (SITE, now))
+    with closing(Store(tmp_path / "old.sqlite")) as store:
+        assert plan(store, SITE, walk_every=timedelta(days=1), reread_every=timedelta(days=7)).rereading == is_reread
 
 
 def test_the_parts_of_a_post_become_that_post(tmp_path):

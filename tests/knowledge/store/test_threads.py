@@ -49,6 +49,24 @@ def test_secrets_are_masked_before_they_are_stored(store):
     assert token not in store.threads.get(thread.key).posts[0].body
 
 
+@pytest.mark.parametrize(
+    ("changes", "is_kept"),
+    [
+        ({}, True),
+        ({"url": None, "id": "mail:1@example.org"}, True),
+        ({"url": None, "id": "text:1"}, False),
+        ({"url": "https://team.slack.com/archives/C1/p1"}, False),
+        ({"url": "https://discord.com/channels/1/2"}, False),
+        ({"audience": "zulip:7"}, False),
+    ],
+)
+def test_only_a_published_fix_is_stored_as_written(store, changes, is_kept):
+    fix = "Mail ada@example.org, or run `DB_PASSWORD=raspberry /home/builder/setup.sh`."
+    thread = replace(make_thread(5, "Setup fails", "It fails.", fix), **changes)
+    store.threads.put([thread])
+    assert (store.threads.get(thread.key).posts[1].body == fix) == is_kept
+
+
 def test_an_old_file_does_not_bring_back_what_the_forum_deleted(store):
     store.threads.put([LINK_FAILS], SITE)
     store.threads.remove([LINK_FAILS.key])

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowledge.errors import read_errors
-from knowledge.text.secrets import MASK, mask_secrets
+from knowledge.text.secrets import MASK, mask_keys, mask_secrets
 
 RANDOM = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 # Put together here, so that no scanner takes this file for a leak.
@@ -92,6 +92,15 @@ HARMLESS = [
     "Write to security@example.org",
     "mkdir -p build && docker run -p 8080:80 -u 1000:1000 demo",
     "docker login -u ada --password-stdin && mkdir -p out",
+    'with PassContext(opt_level=3, disabled_pass=["AlterOpLayout"]):',
+    "PassContext(required_pass='FoldConstant', extra_pass={'Inline'})",
+    "g++ main.cpp -I/usr/include/mysql -pthread -lmysqlclient",
+    "Run `keytool -importcert -cacerts -storepass changeit -file ca.crt`.",
+    "docker run --user root:root -v xmr:/home/monero/.bitmonero monerod",
+    "CommandError: Can't locate revision identified by 'a1b2c3d4e5f6'",
+    "docker exec -u www-data:staff app ls",
+    '"auth": "basic", "pass": true',
+    "TOKEN_FILE_SECRET=/run/secrets/some/long/folder/with/token",
 ]
 
 
@@ -186,3 +195,41 @@ def test_masking_keeps_the_lines_and_is_done_after_one_pass(text):
     assert RANDOM not in masked
     assert masked.count("\n") == text.count("\n")
     assert mask_secrets(masked) == masked
+
+
+@pytest.mark.parametrize(
+    ("setting", "secret"),
+    [
+        ("rpc-login=alice:{}", "Hunter2pass"),
+        ('"daemon-login": "alice:{}"', "Hunter2pass"),
+        ('{{"user": "alice", "pass": "{}"}}', "correct horse"),
+        ("{{'pass': '{}'}}", "hunter"),
+        ("pass = {}", "Hunter2"),
+        ('{{"spendkey":"{}"}}', "0123456789abcdef" * 4),
+        ("CREATE USER ada IDENTIFIED BY '{}';", "hunter"),
+        ("grant all on shop.* to 'ada'@'%' identified by '{}';", "hunter"),
+        ("view_key={}", "0123456789abcdef" * 4),
+        ('"auth": "{}"', "YWxpY2U6SHVudGVyMnBhc3M="),
+        ('{{\\"auth\\": \\"{}"', "YWxpY2U6SHVudGVyMnBhc3M="),
+        ("aws_secret_access_key = {}", "/JalrMADEUPMI/K7MDENG/bPxRfiCYMADEUPKEY1"),
+        ("/usr/bin/mysql -p{} shop", "threadbare7"),
+        ("docker run demo curl -u ada:{}", "hunter"),
+    ],
+)
+def test_secrets_in_settings_files_are_masked(setting, secret):
+    assert mask_secrets(setting.format(secret)) == setting.format(MASK)
+
+
+def test_a_mount_does_not_give_away_a_home_folder():
+    assert "janeroe" not in mask_secrets("docker run -v /home/janeroe/a:/home/janeroe/a demo")
+
+
+@pytest.mark.parametrize("token", TOKENS, ids=lambda token: token[:5])
+def test_a_token_is_masked_in_published_text_too(token):
+    assert mask_keys(f"using '{token}' now") == f"using '{MASK}' now"
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_in_published_text_only_a_long_random_value_is_masked(setting):
+    assert mask_keys(setting.format(RANDOM)) == setting.format(MASK)
+    assert mask_keys(setting.format("raspberry1")) == setting.format("raspberry1")
