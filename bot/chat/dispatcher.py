@@ -20,11 +20,11 @@ from bot.chat.model import Decision, Message, Person, Place, Platform, PlatformE
 from bot.chat.questions.asking import Asking
 from bot.chat.questions.catching_up import CatchingUp
 from bot.chat.questions.listening import Listening
-from bot.chat.questions.workload import QueueFullError
 from bot.chat.talking.buttons import Buttons
 from bot.chat.talking.follow_ups import FollowUps
 from bot.core.answering import Answerer
 from bot.core.decision_log import log_decision
+from bot.core.sharing import QueueFullError
 from knowledge.problems import SeenitError, TooLargeError
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Dispatcher:
         self._learning, self.privacy = Learning(answerer.archive, self.rules), Privacy(answerer.archive, self.rules)
         replying = Replying(context)
         self._asking, follow_ups = Asking(context, replying), FollowUps(context, replying)
-        self._listening = Listening(context, replying.gate, self._asking, follow_ups)
+        self._listening = Listening(context, replying, self._asking, follow_ups)
         self._buttons, self._marking = Buttons(context, replying, follow_ups), Marking(context, self._learning)
         self.catching_up = CatchingUp(context, replying.gate, self.hear, self.ask)
         self.reload_listeners: dict[Platform, Callable[[], Awaitable[None]]] = {}

@@ -68,6 +68,7 @@ class Message(Struct, frozen=True, kw_only=True):
     files: tuple[File, ...] = ()
     addressed: bool = False  # a mention or a direct message
     direct: bool = False
+    titled: bool = False  # it opens a forum post, whose title is the first line of `text`
     in_thread: bool = False  # and not its opening
     bot: bool = False  # only in history, since bots are not heard
     own: bool = False  # seenit's

@@ -34,14 +34,16 @@ WELCOME = say("You are welcome.")
 SEARCH_HEADING = "The nearest threads:"
 MORE_THREADS = "Other threads, nearest first. They may be about other problems:"
 MORE_FIXES = "Other things to try. I am less sure of them:"
+MAY_ANSWER = "This may answer that:"
 WHICH_SYSTEM = line("The fix depends on your system, and I cannot tell which it is. Which are you on?")
 WHICH_WORKED = say("Glad it works. Which fix was it?")
 GLAD = say("Glad it works. That counts as a vote for this fix.")
 GLAD_ANYWAY = say("Glad it works.")
 MOVED_ON = say("I have answered that already. See my latest reply.")
-HELPER_CALLED = say("I have passed your error on to the helpers, with what you tried.")
+HELPER_CALLED = say("I have passed your question on to the helpers, with what you tried.")
 ALREADY_CALLED = say("The helpers have been told already.")
 ASKER_ONLY = say("Only the person who asked can call a helper.")
+ASK_HERE = "Someone here may know: say what you ran and what you have tried."
 NO_HELPERS = say("I have no way to reach a helper here. Please ask in the channel.")
 TOO_OFTEN = say("You have done that several times in the last hour. Please try again later.")
 ANOTHER_WAITS = say("Another message of this thread is already waiting for a moderator.")
@@ -113,9 +115,8 @@ def same_fix(where: str) -> Reply:
     return notice(f"The fix above is also the best that I know for {where}.")
 
 
-def none_left(where: str | None, *, can_call: bool) -> Reply:
-    sorry = f"I know no other fix for this on {where}." if where else "I have no other fix for this."
-    return notice(sorry if can_call else f"{sorry} Someone here may know: say what you ran and what you have tried.")
+def none_left(where: str) -> str:
+    return f"I know no other fix for this on {where}."
 
 
 def call_for_help(url: str | None, error: FoundError | None, system: str, tried: Sequence[ScoredFix]) -> Reply:
@@ -128,7 +129,7 @@ def call_for_help(url: str | None, error: FoundError | None, system: str, tried:
     ]
     blocks += [Code(error_line(error.text, 400))] if error else []
     blocks += [line(f"Their set-up: {system}")] if system else []
-    blocks.append(line("I offered these, and it still fails:" if tried else "I found no fix for it."))
+    blocks += [line("I offered these:" if tried else "I found no fix for it.")] if tried or error else []
     for fix in tried[-_MOST_TRIED:]:
         rows = (row for row in fix.text[:1000].split("\n") if not row.startswith("```"))
         words = one_line(line(*read_spans(" ".join(rows))).text, 100)

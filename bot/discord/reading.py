@@ -110,7 +110,8 @@ def files_of(message: discord.Message) -> tuple[File, ...]:
 
 def message_of(message: discord.Message, place: Place, own_id: int) -> Message:
     text, channel = text_of(message, own_id), message.channel
-    if text and message.id == channel.id and isinstance(channel, discord.Thread):
+    is_titled = message.id == channel.id and bool(text or message.attachments)
+    if is_titled and isinstance(channel, discord.Thread):
         text = f"{channel.name}\n{text}"
     reference = message.reference if message.type is discord.MessageType.reply else None
     answered = reference.resolved if reference and isinstance(reference.resolved, discord.Message) else None
@@ -124,6 +125,7 @@ def message_of(message: discord.Message, place: Place, own_id: int) -> Message:
         files=files_of(message),
         addressed=direct or _mentions_bot(message, own_id),
         direct=direct,
+        titled=is_titled,
         in_thread=place.thread is not None and place.thread != str(message.id),
         bot=message.author.bot or message.webhook_id is not None,
         own=message.author.id == own_id,

@@ -47,9 +47,13 @@ class Inputs:
         *,
         asked: bool = True,
         compute: Compute = asyncio.to_thread,
+        weigh: Callable[[int], None] = lambda _: None,
     ) -> Reading:
-        """Links and pictures cost seconds, so each is tried only while no cause has been found."""
-        message = _Message(text, max_mb, compute)
+        """Links and pictures cost seconds, so each is tried only while no cause has been found.
+
+        `weigh` is told how many characters there are, before they are worked on.
+        """
+        message = _Message(text, max_mb, compute, weigh)
         await self._add_logs(message, files)
         await message.find_errors()
         if not message.has_cause:
@@ -61,7 +65,7 @@ class Inputs:
 
     async def read_logs(self, files: Sequence[Attachment], max_mb: float = 8) -> Logs:
         """Plain and packed logs only."""
-        message = _Message("", max_mb, asyncio.to_thread)
+        message = _Message("", max_mb, asyncio.to_thread, lambda _: None)
         await self._add_logs(message, files)
         return Logs(message.texts, message.remarks)
 
@@ -138,8 +142,8 @@ class Inputs:
 class _Message:
     """What has been read of one message so far."""
 
-    def __init__(self, text: str, max_mb: float, compute: Compute) -> None:
-        self.compute, self._max_mb = compute, max_mb
+    def __init__(self, text: str, max_mb: float, compute: Compute, weigh: Callable[[int], None]) -> None:
+        self.compute, self._weigh, self._max_mb = compute, weigh, max_mb
         self.room = min(int(max_mb * (1 << 20)), MAX_PASTE_BYTES - len(text))
         self.texts = [text] if text.strip() else []
         self.screenshots: list[str] = []
@@ -168,6 +172,7 @@ class _Message:
             raise UnreadError("I could not fetch it. Paste the error as text.") from problem
 
     async def add_file(self, data: bytes) -> None:
+        self._weigh(len(data))
         texts, size = await self.compute(lambda: logs_in(data, self.room))
         self.texts += [text for text in texts if text and not text.isspace()]
         self.room -= size
@@ -181,6 +186,7 @@ class _Message:
             text = well_formed("\n".join([*self.texts, *self.screenshots]))
             return text, read_errors(text)
 
+        self._weigh(sum(map(len, self.texts)))
         self._text, self._errors = await self.compute(join_and_read)
 
     def reading(self) -> Reading:

@@ -53,10 +53,11 @@ class Replying:
         if saved.systems:
             reply = replace(reply, blocks=(*reply.blocks, notices.WHICH_SYSTEM))
         rules = self._context.rules
-        # With a moderators' channel alone, a helper is called only once a fix has been tried.
+        # With a moderators' channel alone, a helper is called only once the asker has come back.
         has_no_fix = not saved.quoted_keys and saved.error is not None and saved.error.role == "cause"
-        can_call = rules.helper_role(place) or (rules.moderator_channel(place) and saved.tried)
-        return Response(reply, saved.buttons(token, helper=bool(can_call and (saved.tried or has_no_fix))))
+        is_stuck = bool(saved.tried or saved.remarks)
+        can_call = rules.helper_role(place) or (rules.moderator_channel(place) and is_stuck)
+        return Response(reply, saved.buttons(token, helper=bool(can_call and (is_stuck or has_no_fix))))
 
     def again(self, saved: SavedAnswer, place: Place) -> Reply | None:
         """The reply from the threads as they stand now. None when what it offered is gone. It blocks."""

@@ -53,6 +53,8 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tried: tuple[str, ...] = ()  # the ids of fixes that failed
     setup: AskersSetup = AskersSetup()
     systems: tuple[str, ...] = ()  # those that the reply asks the asker to choose from
+    remarks: tuple[str, ...] = ()  # the lines said so far in place of a fix
+    is_remark: bool = False  # the reply is such a line, and its fixes are those shown before
     misread: bool = False
     private: bool = False  # only one person sees the reply
     withheld: Address | None = None  # the message that it would answer, while the fixes are behind a button
@@ -85,6 +87,16 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def offered_keys(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.quoted_keys, *(pointer.key for pointer in self.shown))))
 
+    @property
+    def seen(self) -> tuple[str, ...]:
+        """The ids of all the fixes that this question has been given."""
+        return tuple(dict.fromkeys((*self.tried, *(fix.id for fix in self.fixes))))
+
+    def repeats(self, earlier: "SavedAnswer") -> bool:
+        if self.fixes:
+            return self.fixes[0].id in earlier.seen
+        return set(self.offered_keys) <= set(earlier.offered_keys) and bool(self.shown or not earlier.error)
+
     def quoted_fixes(self, answerer: Answerer, viewer: Viewer) -> list[ScoredFix]:
         return self.recall([fix.id for fix in self.fixes], answerer, viewer)
 
@@ -98,10 +110,10 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return [Button(f"Fix {n} worked", f"fixed:{token}:{n}") for n in range(1, len(self.quoted_keys) + 1)]
 
     def buttons(self, token: str, *, helper: bool = False) -> tuple[Button, ...]:
-        has_more = (self.alternatives or self.others) and len(self.fixes) < 2 and not self.tried
+        has_more = (self.alternatives or self.others) and len(self.fixes) < 2 and not (self.tried or self.is_remark)
         wanted = (
             (self.quoted_keys, Button("Still fails", f"still:{token}")),
-            (self.verdict and self.offered_keys, Button("Not my problem", f"wrong:{token}")),
+            (self.verdict and self.offered_keys and not self.is_remark, Button("Not my problem", f"wrong:{token}")),
             (has_more, Button("More fixes" if self.alternatives else "More matches", f"more:{token}")),
             (helper, Button("Ask a helper", f"helper:{token}", "primary")),
             (

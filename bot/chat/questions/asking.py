@@ -13,6 +13,7 @@ from bot.chat.model import Button, Decision, Message, PlatformError, Responder, 
 from bot.chat.questions.surroundings import earlier_messages, helpers_messages
 from bot.chat.talking.phrases import is_greeting, is_thanks
 from bot.core.forum import where_to_ask
+from bot.core.sharing import Load, Turn
 from bot.inputs import Reading, has_more_to_read, inputs_of
 from bot.replies import Code, Reply, line, list_reply, reply_to
 from index.results import Answer, Hints
@@ -33,8 +34,11 @@ def _parts(message: Message) -> list[Message]:
     return [message, message.about] if message.about else [message]
 
 
-def is_slow_to_read(message: Message) -> bool:
-    return any(part.has_picture or (not part.files and has_more_to_read(part.text)) for part in _parts(message))
+def load_of(message: Message) -> Load:
+    parts = _parts(message)
+    if any(part.has_picture or (not part.files and has_more_to_read(part.text)) for part in parts):
+        return "slow"
+    return "files" if any(part.files for part in parts) else "text"
 
 
 class Asking:
@@ -42,32 +46,32 @@ class Asking:
         self._context, self._rules, self._replying = context, context.rules, replying
 
     async def command(self, message: Message, responder: Responder) -> Decision:
-        async with self._context.workload.turn(asked=True, slow=is_slow_to_read(message)):
+        async with self._context.workload.turn(message.author.digest, load=load_of(message)) as turn:
             if await asyncio.to_thread(self._replying.gate.is_settled, message):
                 return Decision("quiet", "duplicate")
-            draft = await self.draft(message, await self.read(message, asked=True))
+            draft = await self.draft(message, await self.read(message, turn, asked=True), turn)
         return await self.reply(message, draft._replace(saved=replace(draft.saved, private=True)), responder)
 
     async def search(self, message: Message, responder: Responder) -> Decision:
         viewer, workload = self._rules.viewer(message.place), self._context.workload
-        async with workload.turn(asked=True):
-            matches = await workload.compute(lambda: self._context.answerer.search(message.text, viewer))
+        async with workload.turn(message.author.digest) as turn:
+            matches = await turn.compute(lambda: self._context.answerer.search(message.text, viewer))
         pointers = tuple(map(Pointer.to, matches))
         saved = SavedAnswer(shown=pointers[:LISTED], others=pointers[LISTED:], private=True)
         reply = list_reply(notices.SEARCH_HEADING, matches[:LISTED]) if matches else notices.NO_THREADS.reply
         decision = await self.reply(message, Draft(reply, saved), responder)
         return decision._replace(reason="search") if decision.decision == "replied" else decision
 
-    async def read(self, message: Message, *, asked: bool) -> Reading:
+    async def read(self, message: Message, turn: Turn, *, asked: bool) -> Reading:
         """With the message that it is about."""
         text = well_formed("\n".join(part.text for part in _parts(message) if part.text))
         files = [file for part in _parts(message) for file in part.files]
         if not files and not has_more_to_read(text):  # Most messages are talk, which must not wait behind searches.
             return Reading(text, await asyncio.to_thread(read_errors, text))
-        inputs, compute = inputs_of(self._context.archive), self._context.workload.compute
-        return await inputs.read(text, files, self._rules.chat.max_file_mb, asked=asked, compute=compute)
+        inputs, max_mb = inputs_of(self._context.archive), self._rules.chat.max_file_mb
+        return await inputs.read(text, files, max_mb, asked=asked, compute=turn.compute, weigh=turn.weigh)
 
-    async def draft(self, message: Message, reading: Reading) -> Draft:
+    async def draft(self, message: Message, reading: Reading, turn: Turn) -> Draft:
         if not reading.errors:
             if message.about and message.about.is_blank:
                 return Draft(notices.CANNOT_SEE_LOG.reply)
@@ -77,7 +81,7 @@ class Asking:
                 return Draft(notices.WELCOME.reply)
             if is_greeting(reading.text):
                 return Draft(notices.help_for(message.place.platform, learning=self._rules.learns(message.place)).reply)
-        place, compute = message.place, self._context.workload.compute
+        place, compute = message.place, turn.compute
         hints = Hints(
             prefer=self._rules.preferred_sources(place), unprompted=not message.addressed, misread=reading.misread
         )
@@ -106,7 +110,8 @@ class Asking:
 
     async def volunteer(self, message: Message, draft: Draft, responder: Responder) -> Decision:
         """To someone who did not ask: the answer, a quiet offer, or nothing."""
-        assert draft.answer is not None
+        if draft.answer is None or not (draft.answer.errors or draft.answer.verdict == "answer"):
+            return Decision("quiet", "not sure", draft.saved.verdict)
         answer, saved, replying = draft.answer, draft.saved, self._replying
         is_sure, shadows = answer.verdict == "answer", self._rules.shadows(message.place)
         if shadows or not is_sure:

@@ -14,8 +14,10 @@ from bot.chat.delivery.saved_answer import FixPointer, SavedAnswer, worth_offeri
 from bot.chat.model import Decision, Message, Person, Place, Responder, Response
 from bot.chat.questions.systems import label_of
 from bot.chat.talking.phrases import Feedback
+from bot.chat.talking.remarks import Remark, worded
+from bot.core.archive import Archive
 from bot.core.forum import where_to_ask
-from bot.replies import Reply, fixes_reply
+from bot.replies import Link, Reply, fixes_reply, notice
 from bot.replies.new_topic import new_topic_link
 from index.results import Hints, ScoredFix
 from knowledge.questions.asker import AskersSetup
@@ -37,6 +39,16 @@ class Standing(NamedTuple):
     def is_for(self, person: Person) -> bool:
         return person.digest in (self.stored.asker, self.stored.log_author)
 
+    def in_name_of(self, person: Person) -> "Standing":
+        """What a bystander goes on with is no part of the asker's question."""
+        return Standing(self.token, SavedReply(person.digest, None, self.stored.answer), self.saved, None)
+
+
+def topic_for(archive: Archive, saved: SavedAnswer) -> Link | None:
+    """It blocks."""
+    forum = where_to_ask(archive)
+    return new_topic_link(forum, saved.error) if forum else None
+
 
 class FollowUps:
     def __init__(self, context: Context, replying: Replying) -> None:
@@ -50,7 +62,7 @@ class FollowUps:
         return Standing(token, stored, SavedAnswer.read(stored.answer), self._questions.get(stored.question_id))
 
     def standing(self, message: Message) -> Standing | None:
-        """The reply that its author's words may be about. It blocks."""
+        """The reply that it answers, or else its author's latest. It blocks."""
         place, now = message.place, message.sent_at or self._context.clock.now()
         found = self.load(message.reply_token)
         thread = place.thread if message.in_thread and not message.direct else None
@@ -58,30 +70,54 @@ class FollowUps:
             question = self._questions.latest(message.author.digest, place.channel, thread, now - _IN_A_THREAD, now)
             is_near = question and (thread or now - (question.changed_at or now) <= _IN_A_CHANNEL)
             found = self.load(question.last_token) if question and is_near else None
-        is_public = found and not (found.saved.private or found.saved.withheld)
-        return found if found and is_public and found.question and found.is_for(message.author) else None
+        if found is None or found.saved.private or found.saved.withheld:
+            return None
+        return self._latest(found) if found.is_for(message.author) else found
 
-    async def hear(self, message: Message, standing: Standing, said: Feedback, responder: Responder) -> Decision:
-        is_to_bot = message.addressed or message.to_bot
+    async def hear(
+        self, message: Message, standing: Standing, said: Feedback, responder: Responder, *, is_owed: bool
+    ) -> Decision:
+        """Word that it worked, that it failed, or of the asker's system."""
         async with self._lock(standing):
+            standing = await asyncio.to_thread(self._latest, standing)
+            known, failed = standing.saved.setup, said.outcome == "failed"
             if said.outcome == "worked":
                 response = await asyncio.to_thread(self.worked, standing, message.author, said.number)
-                token, reason = None, "worked"
-                if not (is_to_bot or response.buttons):
-                    await asyncio.to_thread(self._gate.clear_silent, message)
-                    return Decision("noted", reason)
-            else:
-                standing = await asyncio.to_thread(self._latest, standing)
-                failed, known = said.outcome == "failed", standing.saved.setup
-                is_news = known.updated_by(said.setup) != known or (failed and standing.saved.quoted_keys)
-                if not (is_to_bot or is_news):
-                    return Decision("quiet", "nothing to add")
-                response, token = await self._next(standing, message.place, message.author, said.setup, failed=failed)
-                reason = "next fix" if failed else "system"
-            if not await asyncio.to_thread(self._gate.clear_follow_up, message, token):
-                return Decision("quiet", "duplicate")
-            await self._replying.send(message, responder.reply(response))
+                if is_owed or response.buttons:
+                    return await self._send(message, response, None, responder, "worked")
+                await asyncio.to_thread(self._gate.clear_silent, message)
+                return Decision("noted", "worked")
+            if known.updated_by(said.setup) != known or (failed and standing.saved.fixes):
+                place, person, votes = message.place, message.author, failed and said.is_plain
+                response, token = await self._next(standing, place, person, said.setup, failed=failed, votes=votes)
+                return await self._send(message, response, token, responder, "next fix" if failed else "system")
+        if not is_owed:
+            return Decision("quiet", "nothing to add")
+        return await self.remark(message, standing, "spent" if failed else "unanswered", responder)
+
+    async def remark(self, message: Message, standing: Standing, remark: Remark, responder: Responder) -> Decision:
+        reply, saved = await asyncio.to_thread(self._remark, remark, standing.saved, message.place)
+        return await self.go_on(message, standing, reply, saved, responder, remark)
+
+    async def go_on(
+        self, message: Message, standing: Standing, reply: Reply, saved: SavedAnswer, responder: Responder, reason: str
+    ) -> Decision:
+        """Sends a further reply to the same question."""
+        response, token = await asyncio.to_thread(self._keep, standing, reply, saved, message.place)
+        return await self._send(message, response, token, responder, reason)
+
+    async def _send(
+        self, message: Message, response: Response, token: str | None, responder: Responder, reason: str
+    ) -> Decision:
+        if not await asyncio.to_thread(self._gate.clear_follow_up, message, token):
+            return Decision("quiet", "duplicate")
+        await self._replying.send(message, responder.reply(response))
         return Decision("replied", reason)
+
+    def _keep(self, standing: Standing, reply: Reply, saved: SavedAnswer, place: Place) -> tuple[Response, str]:
+        stored = standing.stored
+        token = self._gate.save(stored.question_id, saved, stored.asker, stored.log_author)
+        return self._replying.response(reply, saved, token, place), token
 
     async def press(
         self, standing: Standing, place: Place, person: Person, responder: Responder, setup: AskersSetup | None
@@ -89,8 +125,7 @@ class FollowUps:
         """A system's button, or with no `setup`, "Still fails". Anyone but the asker goes on in private."""
         async with self._lock(standing):
             if not standing.is_for(person):
-                stored = standing.stored._replace(asker=person.digest, log_author=None, question_id=None)
-                standing = Standing(standing.token, stored, replace(standing.saved, private=True), None)
+                standing = standing.in_name_of(person)._replace(saved=replace(standing.saved, private=True))
             latest = await asyncio.to_thread(self._latest, standing)
             pressed, now = standing.saved, latest.saved
             is_spent = now.setup == pressed.setup.updated_by(setup) if setup else now.tried != pressed.tried
@@ -98,7 +133,9 @@ class FollowUps:
                 await responder.tell(notices.MOVED_ON)
                 return Decision("refused", "duplicate")
             standing = standing._replace(saved=replace(pressed, tried=now.tried, setup=now.setup))
-            response, token = await self._next(standing, place, person, setup or AskersSetup(), failed=not setup)
+            response, token = await self._next(
+                standing, place, person, setup or AskersSetup(), failed=not setup, votes=not setup
+            )
             await (responder.tell if pressed.private else responder.reply)(response)
             await asyncio.to_thread(self._gate.delivered, token, place)
         return Decision("pressed", "system" if setup else "still")
@@ -130,28 +167,26 @@ class FollowUps:
         return self.load(question and question.last_token) or standing
 
     async def _next(
-        self, standing: Standing, place: Place, person: Person, said: AskersSetup, *, failed: bool
+        self, standing: Standing, place: Place, person: Person, said: AskersSetup, *, failed: bool, votes: bool
     ) -> tuple[Response, str]:
         def find_and_save() -> tuple[Response, str]:
             reply, saved = self._find_next(standing.saved, place, said, failed=failed)
-            stored = standing.stored
             with self._context.store.database.transaction():
                 # Nobody knows how many of several fixes were really tried, so only the first is voted down.
-                self.vote(standing.saved, standing.saved.quoted_keys[:1] * failed, person, helpful=False)
-                token = self._gate.save(stored.question_id, saved, stored.asker, stored.log_author)
-            return self._replying.response(reply, saved, token, place), token
+                self.vote(standing.saved, standing.saved.quoted_keys[:1] * votes, person, helpful=False)
+                return self._keep(standing, reply, saved, place)
 
-        async with self._context.workload.turn(asked=True):
-            return await self._context.workload.compute(find_and_save)
+        async with self._context.workload.turn(person.digest) as turn:
+            return await turn.compute(find_and_save)
 
     def _find_next(
         self, before: SavedAnswer, place: Place, said: AskersSetup, *, failed: bool
     ) -> tuple[Reply, SavedAnswer]:
         answerer, viewer = self._context.answerer, self._rules.viewer(place)
         shown = before.quoted_fixes(answerer, viewer)
-        ids = [pointer.id for pointer in before.fixes]
-        tried = tuple(dict.fromkeys((*before.tried, *ids))) if failed else before.tried
-        saved = replace(before, tried=tried, setup=before.setup.updated_by(said), systems=(), shown=())
+        tried = before.seen if failed else before.tried
+        setup = before.setup.updated_by(said)
+        saved = replace(before, tried=tried, setup=setup, systems=(), shown=(), is_remark=False)
         is_spent = failed and len(tried) >= _MOST_TRIED
         fixes = [] if is_spent else self._candidates(saved, place, is_new_setup=saved.setup != before.setup)
         is_for_them = bool(fixes and fixes[0].systems and said.machine.system)
@@ -162,9 +197,8 @@ class FollowUps:
         saved = replace(saved, verdict="maybe", fixes=tuple(map(FixPointer.to, fixes[:1])), alternatives=alternatives)
         where = label_of(said) if said != AskersSetup() else None
         if not fixes:
-            return self._none_left(saved, place, where), replace(
-                saved, verdict="none", tried=tried or tuple(ids), others=()
-            )
+            saved = replace(saved, verdict="none", tried=tried or before.seen, others=())
+            return self._remark("spent", saved, place, where and notices.none_left(where))
         if len(shown) == 1 and (fixes[0].id, fixes[0].text) == (shown[0].id, shown[0].text):
             return notices.same_fix(where or "your system"), saved
         return fixes_reply(notices.next_fix(where if is_for_them else None, after_failure=failed), fixes[:1]), saved
@@ -190,10 +224,16 @@ class FollowUps:
         answer = answerer.ask(saved.error.message, viewer, [replace(saved.error, line=1)], hints)
         return usable([*answer.fixes[:1], *worth_offering([*answer.fixes[1:], *answer.alternatives])]) or kept
 
-    def _none_left(self, saved: SavedAnswer, place: Place, where: str | None) -> Reply:
-        calls_helper = self._rules.moderator_channel(place) or self._rules.helper_role(place)
-        forum = where_to_ask(self._context.archive)
-        topic = new_topic_link(forum, saved.error) if forum else None
-        if topic and not calls_helper:
-            topic = replace(topic, text="Ask a helper")
-        return Reply(notices.none_left(where, can_call=bool(calls_helper or topic)).blocks, topic)
+    def _remark(
+        self, remark: Remark, saved: SavedAnswer, place: Place, wording: str | None = None
+    ) -> tuple[Reply, SavedAnswer]:
+        """It always shows a way to a person: the button, the forum, or this channel."""
+        name, words = worded(remark, saved)
+        words, topic = wording or words, None
+        if not (self._rules.moderator_channel(place) or self._rules.helper_role(place)):
+            if topic := topic_for(self._context.archive, saved):
+                topic = replace(topic, text="Ask a helper")
+            elif name not in ("thanks", "plan"):
+                words = f"{words} {notices.ASK_HERE}"
+        remarks = tuple(dict.fromkeys((*saved.remarks, name)))
+        return Reply(notice(words).blocks, topic), replace(saved, remarks=remarks, is_remark=True, systems=())

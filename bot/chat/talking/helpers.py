@@ -6,7 +6,8 @@ from bot.chat import notices
 from bot.chat.context import Context
 from bot.chat.model import Decision, Person, Place, PlatformError, Responder, Response
 from bot.chat.questions.systems import described
-from bot.chat.talking.follow_ups import Standing
+from bot.chat.talking.follow_ups import Standing, topic_for
+from bot.replies import Reply
 from knowledge.viewer import PUBLIC
 
 _CALLS_PER_PERSON_PER_HOUR = 3
@@ -16,14 +17,18 @@ class Helpers:
     def __init__(self, context: Context) -> None:
         self._context, self._rules, self._handled = context, context.rules, context.store.handled
 
-    async def call(self, standing: Standing, place: Place, person: Person, responder: Responder) -> Decision:
+    async def call(
+        self, standing: Standing, place: Place, person: Person, responder: Responder, url: str | None = None
+    ) -> Decision:
+        """`url` is of the message that asked for a person, if one did."""
         channel, role = self._rules.moderator_channel(place), self._rules.helper_role(place)
         key = f"helper {standing.stored.question_id or standing.token}"
         refusal: Response | None
         if not standing.is_for(person):
             refusal, pings = notices.ASKER_ONLY, False
         elif not (channel or role):
-            refusal, pings = notices.NO_HELPERS, False
+            topic = await asyncio.to_thread(topic_for, self._context.archive, standing.saved)
+            refusal, pings = Response(Reply(notices.NO_HELPERS.reply.blocks, topic)), False
         else:
             refusal, pings = await asyncio.to_thread(self._take_turn, key, place, person)
         if refusal:
@@ -31,9 +36,10 @@ class Helpers:
             return Decision("refused", "helper not called")
         saved, question = standing.saved, standing.question
         viewer = PUBLIC if channel else self._rules.viewer(place)
-        offered = [*saved.tried, *(fix.id for fix in saved.fixes)]
-        tried = await asyncio.to_thread(saved.recall, list(dict.fromkeys(offered)), self._context.answerer, viewer)
-        call = notices.call_for_help(question and question.message_url, saved.error, described(saved.setup), tried)
+        tried = await asyncio.to_thread(saved.recall, list(saved.seen), self._context.answerer, viewer)
+        call = notices.call_for_help(
+            question.message_url if question else url, saved.error, described(saved.setup), tried
+        )
         response = Response(call, ping=role if pings else None, signed=True)
         try:
             await (responder.post(channel, response) if channel else responder.reply(response))

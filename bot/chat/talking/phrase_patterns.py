@@ -8,34 +8,23 @@ _PARTS = {
     "that": r"that|this|it|(?:that|this|the \w+) one|your \w+|the (?:fix|patch|command|change|workaround)|fix \d|both",
     "trouble": r"(?:error|issue|problem|warning|crash|failure|bug|message|result|thing|output|build)s?",
     "runs": r"(?:work|compil|build|built|link|run|ran|pass|start|load)(?:e|s|es|ed|ing)?",
-    "really": r"(?:(?:\w+ly|indeed|also|all|now|just|even|does|did|is|was|has|(?:seem|appear)\w* to(?: have| be)?) )*",
-    "well": r"fine|perfectly|great|well|flawlessly|like a charm|successfully|correctly|properly|normally|ok|okay",
-    "tail": r"(?: (?:now|again|indeed|too|as well|for me|thanks|thank you|<well>))*$",
+    "person": r"(?:human|person|helper|maintainer|moderator|someone (?:else|real|from))s?"
+    r"(?=$| (?:please|pls|help|to|take|look|have|here|around|who|about|on|for|the|being)\b)",
     "solved": r"solved|resolved|fixed|sorted",
-    "gone": r"<solved>|gone|went away|disappeared",
-    "not me": r"(?<!\bi )(?<!\bwe )(?<!\byou )(?<!\bto )(?<!have )(?<!'ve )",
 }
 
 _PHRASES = {
     "greeting": r"(?:(?:hi|hello|hey)(?: there)?|help|what can you do|who are you)?",
     "only thanks": r"(?:(?:many|ok|okay|great|ah|oh|perfect|awesome|nice) )*<thank>(?: a lot| so much| very much)?",
     "thanks": r"\b<thank>\b",
+    # Only in a clause of plain words.
     "worked": r"""
-        \b<that> <really>(?:worked|helped|did (?:it|the job)|was it|got (?:me|us) past)\b
-        (?:^|\b(?:and|now|yes|yep|yeah|ok|thanks|you|confirmed|reinstall\w*) )<that> <really>work(?:s|ing)?<tail>
-        \b(?:it's|its|it is|everything is|have it|got it) <really>(?:working|to work)<tail>
-        \b<not me>(?:<solved>|fixes|solves|resolves) (?:it|this|that|(?:(?:the|my|this) (?:\w+ )?)?<trouble>)\b
-        \b(?:does|did|to have) (?:fix|solve|<solved>) (?:it|(?:the|my) <trouble>)\b
-        \b<runs>(?: <well>)? (?:now|again for me)\b
-        (?<!that )\b<runs>(?: <well>)? for me<tail>
-        \b(?:and|now) (?:\w+ ){0,2}<runs> <well>$
-        \bnow (?:it|everything|all|the \w+) <runs><tail>
-        \b<trouble> (?:\w+ ){0,4}(?<!have )(?<!\bbe )<gone>(?: away| now| (?:by|with|after) .*)?$
-        \b<trouble> no longer (?:occurs|happens|appears|shows)
-        ^(?:(?:yes|yep|ok|confirmed|all|it's|it is|that's|this is|seems|appears|to be|looks) )*<solved><tail>
-        ^(?:(?:yes|yep|ok|all|seems to) )*(?:works|worked|working|work <well>|success)<tail>
-        \b(?:all|it's|it is|seems|everything is) (?:good|fine|clean|ok) now\b
-        \bdid the trick\b
+        \b(?:works|worked|working|helped|builds|compiles|passes|success|<solved>|gone|(?:good|fine) now)\b
+        \b(?:did|was) (?:it|the trick|the job)\b
+    """,
+    "person": r"""
+        \b(?:can|could|need|want|get|call|ask|ping|talk|speak|there|any|please)(?: \w+){0,4} <person>
+        ^(?:an? |real )*<person>
     """,
     "failed": r"""
         \bstill (?:\w+ )?(?:fail|crash|freez|hang|error|happen|occur|repro|persist|complain|throw|stuck|broken$)
@@ -44,11 +33,10 @@ _PHRASES = {
         \bstill (?:\w+n't|cannot|(?:\w+ )?not) (?:\w+ ){0,3}(?:<runs>|found)\b
         (?:^|\b(?:<that>|but|and|which) )(?:also )?(?:did|does|is)(?: not|n't) (?:seem to |really )?(?:work|help)(?! as)
         \b(?:did|does)(?: not|n't) (?:fix|solve|change) (?:it|anything|the <trouble>)\b
-        ^(?:(?:i|we|it|get|gets|got|getting|gives|the|exactly|nope|no|but|and) )*same (?:\w+ )?<trouble>\b(?! as| here)
-        \b(?:fails|failed|but i (?:\w+ ){1,2}|and i \w+ )(?: with )?the same <trouble>\b(?! as)
+        \bsame (?:\w+ )?<trouble>\b(?! as| here)
         \b<trouble> (?:persists|remains|is the same|is still (?:here|there|present))
         \b(?:no|without) (?:luck|dice|joy|success)\b|\bto no avail\b|\b(?:made|makes) no difference\b
-        ^(?:no change|nothing changed|not working|not <solved>|fails again|that fails too)$
+        ^(?:no|nope|nah|no change|nothing changed|not working|not <solved>|fails again|that fails too)$
         \b(?:none of (?:them|these|those)|neither(?: of them)?) (?:work|help)
         ^(?:i )?(?:already (?:tried|did)|(?:tried|did) (?:that|this|it) already)
     """,
@@ -57,9 +45,12 @@ _PHRASES = {
         \b(?:if|unless|whether|hope\w*|should|would|will|'ll|might|maybe|may|once|until)\b
         \b(?:used to|before|previously|earlier|wonder\w*|assum\w+|why|how)\b
     """,
-    "denied": r"\b(?:not|never|no(?! longer)|nothing|none|neither|only|almost|partly|partially)\b|n't\b",
+    "question": r"""
+        ^(?:(?:so|and|but|hi|hey|ok) )*(?:what|how|why|where|which|who|can|could|does|do|is|are|should|did)\b(?!'t)
+    """,
+    "refers back": r"\b(?:that|this|it|those|these|both|instead|there|you|your)\b",
     "catch": r"\b(?:but|however|though|although|except|yet)\b|\b(?:new|another|different) (?:error|problem|issue)",
-    "plan": r"\b(?:will|'ll|ill|going to|gonna|let me|lemme|try|trying|later|in advance|anyway)\b",
+    "plan": r"(?:\b(?:will|ill|going to|gonna|let me|lemme|trying|later|in advance|anyway)|'ll)\b",
     "own setup": r"""
         \b(?:i'm|im|i am|we're|we are|this is|it's|mine is) (?:\w+ly )?(?:on|using|running|building (?:on|with))\b
         \b(?:i|we) use\b|\bmy (?:os|system|distro|machine|version) is\b|^(?:platform|os|system):

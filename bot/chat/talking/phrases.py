@@ -8,8 +8,9 @@ from bot.chat.talking.phrase_patterns import pattern
 from knowledge.errors import FoundError
 from knowledge.questions.asker import AskersSetup
 from knowledge.text.ends import both_ends
+from knowledge.text.terms import terms_of
 
-Outcome = Literal["worked", "failed", "setup", "thanks"]
+Outcome = Literal["worked", "failed", "setup", "thanks", "person"]
 
 _LONGEST_SMALL_TALK, _LONGEST_FOLLOW_UP, _LONGEST_PROSE = 60, 400, 4000
 
@@ -22,12 +23,28 @@ _FILLER = frozenset(
     "it know last link log look me mean means message my now of on one please pls problem s screenshot see seen "
     "something suggestions t take thanks that the this thoughts to u up what whats why with wrong you".split()
 )
+# A statement is plain when it has no other words than these. Any other may turn it round: wish, friend, yesterday.
+_PLEASANT = frozenset(
+    "a ah amazing awesome bot brilliant cheers confirmed cool excellent got great haha indeed legend lol lot many much "
+    "nice oh ok okay perfect so thank thanks thx ty tyvm u very wow yay yeah yep yes you yup".split()
+)
+_OF_SUCCESS = _PLEASANT | frozenset(
+    "1 2 3 again all and builds charm command compiles did error everything fine first fix fixed for gone good helped "
+    "is issue it it's its job like me my now one option passes perfectly problem resolved second solved sorted success "
+    "that that's the third this too trick was worked working works your".split()
+)
+_OF_FAILURE = frozenset(
+    "also broken building but change changed compile compiling crashes crashing did didn't difference doesn't error "
+    "fail failing fails fix get getting help helped i i'm is it it's joy luck made neither no none nope not nothing of "
+    "persists problem same sorry still thanks that the them this tried work worked working".split()
+)
 
 
 class Feedback(NamedTuple):
     outcome: Outcome
     setup: AskersSetup = AskersSetup()
     number: int | None = None  # of the fix that it names
+    is_plain: bool = False  # it says that and nothing else, so it may count as a vote
 
 
 def _has(name: str, text: str) -> bool:
@@ -70,6 +87,26 @@ def is_vague(text: str) -> bool:
     return len(set(re.findall(r"\w+", _plain(text))) - _FILLER) < 2
 
 
+def topic_of(text: str) -> set[str]:
+    """The search terms that say what it is about."""
+    return set(terms_of(" ".join(word for word in re.findall(r"[\w']+", _plain(text)) if word not in _FILLER)))
+
+
+def is_question(text: str) -> bool:
+    plain = _plain(text)
+    return "?" in plain or _has("question", _words(plain)) or _has("asking", plain)
+
+
+def is_new_topic(text: str) -> bool:
+    """It can be understood without what was said before."""
+    words = _words(_plain(text))
+    return len(topic_of(text)) >= (1 if is_question(text) else 3) and not _has("refers back", words)
+
+
+def is_plan(text: str) -> bool:
+    return _has("plan", _plain(text)) and not is_question(text)
+
+
 def is_me_too(text: str) -> bool:
     """It joins the asker, or says how it went for its writer, and helps nobody."""
     said = read_follow_up(text) if len(text) <= _LONGEST_SMALL_TALK else None
@@ -89,25 +126,40 @@ def is_advice(prose: str, *, in_reply: bool = False) -> bool:
 
 def read_follow_up(prose: str) -> Feedback | None:
     """None for anything else, and for what is in doubt."""
-    text = _plain(prose)
+    text = re.sub(r"no longer (?:fails|crashes)", "works", _plain(prose))
     if len(text) > _LONGEST_FOLLOW_UP:
         return None
+    if _has("person", _words(text)) and not re.match(r"(?:how|what|why)\b", text):
+        return Feedback("person")
     sentences = re.findall(r"(?:[^.!?\n]|\.(?=\w))+[.!?]*", text)
     statements = [sentence for sentence in sentences if "?" not in sentence]
     real = [sentence for sentence in statements if not _has("unreal", re.split(r"[,;]| but ", sentence)[0])]
-    clauses = [_words(clause) for sentence in real for clause in re.split(r"[,;:()]| [-–—] ", sentence)]
+    clauses = [_words(clause) for sentence in real for clause in re.split(r"[,;:()]| [-–—] | and ", sentence)]
     clauses = [clause for clause in clauses if not _has("unreal", clause)]
-    worked = any(_has("worked", clause) and not _has("denied", clause) for clause in clauses)
+    worked = any(map(_says_it_worked, clauses))
     failed = any(_has("failed", clause) for clause in clauses)
+    is_statement = len(statements) == len(sentences)
     setup = _own_setup(text, failed=failed)
     if worked:
         named = pattern("number").search(text)
         number = named and int(named[1] or ("first", "second", "third").index(named[2]) + 1)
-        return None if failed or _has("catch", text) else Feedback("worked", number=number)
-    if failed or setup != AskersSetup():
-        return Feedback("failed" if failed else "setup", setup)
-    is_final = len(statements) == len(sentences) and not (_has("catch", text) or _has("plan", text))
+        is_plain = is_statement and _only(_OF_SUCCESS, _words(text))
+        return None if failed or _has("catch", text) else Feedback("worked", number=number, is_plain=is_plain)
+    if failed:
+        return Feedback("failed", setup, is_plain=is_statement and " " in text and _only(_OF_FAILURE, _words(text)))
+    if setup != AskersSetup():
+        return Feedback("setup", setup)
+    is_final = is_statement and not (_has("catch", text) or _has("plan", text))
     return Feedback("thanks") if is_final and _has("thanks", text) else None
+
+
+def _only(vocabulary: frozenset[str], words: str) -> bool:
+    return vocabulary.issuperset(words.split())
+
+
+def _says_it_worked(clause: str) -> bool:
+    is_asked = _has("question", clause) and not clause.startswith("did the ")
+    return _has("worked", clause) and _only(_OF_SUCCESS, clause) and not is_asked
 
 
 def _own_setup(text: str, *, failed: bool) -> AskersSetup:

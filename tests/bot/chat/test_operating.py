@@ -22,7 +22,8 @@ async def test_a_strong_maybe_gets_one_line_whose_button_shows_the_fixes_private
     assert await chat.say(UNKNOWN_PASTE) == []
     (offer,) = await chat.say(SOLVED_PASTE)
     assert "\n" not in offer.text and FIX not in offer.text
-    assert await chat.say("still fails", under=offer) == []
+    await chat.say("still fails", under=offer)
+    assert chat.store.database.rows("SELECT * FROM votes") == []
     (shown,) = await chat.press(offer, "Show me privately")
     assert shown.private and FIX in shown.text and "Still fails" in shown.buttons
 

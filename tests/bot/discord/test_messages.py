@@ -103,7 +103,8 @@ async def test_a_reply_to_the_bot_is_a_question_only_when_it_brings_a_log(bot):
     advice = await bot.asked(WRAPPER_PASTE)
     (reply,) = await bot.replies(SOLVED_PASTE, GENERAL, reply_to=advice, ping=True)
     assert FIX in reply["content"]
-    assert await bot.replies("good bot", GENERAL, reply_to=reply, ping=True) == []
+    (remark,) = await bot.replies("good bot", GENERAL, reply_to=reply, ping=True)
+    assert FIX not in remark["content"]
 
 
 async def test_without_the_content_intent_every_way_of_asking_works(bot, fake):
@@ -119,7 +120,7 @@ async def test_without_the_content_intent_every_way_of_asking_works(bot, fake):
 
 async def test_it_speaks_unprompted_only_in_listed_channels_and_only_with_an_answer(bot):
     await bot.start()
-    for unsure in (UNSOLVED_PASTE, UNKNOWN_PASTE, WRAPPER_PASTE, "How do I change the window icon?"):
+    for unsure in (UNSOLVED_PASTE, UNKNOWN_PASTE, WRAPPER_PASTE, "Good morning, all!"):
         assert await bot.replies(unsure) == []
     assert await bot.replies(SOLVED_PASTE, GENERAL) == []
     (reply,) = await bot.replies(SOLVED_PASTE)
@@ -135,7 +136,7 @@ async def test_one_problem_is_answered_once_in_a_thread_even_across_a_restart(bo
     await bot.restart()
     assert await bot.replies(f"same here\n{SOLVED_PASTE}", thread, BOB) == []
     assert len(await bot.replies(SOLVED_HEADER_PASTE, thread, BOB)) == 1
-    assert FIX in (await bot.asked(SOLVED_PASTE, thread))["content"]
+    assert "no other fix" in (await bot.asked(SOLVED_PASTE, thread))["content"]
     assert len(fake.replies_to(await bot.after(fake.post_in_forum("Mine too", SOLVED_PASTE, BOB)))) == 1
 
 

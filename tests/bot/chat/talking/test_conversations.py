@@ -63,7 +63,8 @@ async def test_the_button_gives_each_fix_once(chat, pouch):
 
 async def test_a_bystander_goes_on_in_private_and_does_not_speak_for_the_asker(chat, pouch):
     first = await pouch()
-    assert await chat.say("still fails", by=chat.ben, under=first) == []
+    assert len(await chat.say("still fails", by=chat.ben, under=first, mention=True)) == 1
+    assert votes(chat) == []
     (own,) = await chat.press(first, "Still fails", chat.ben)
     assert own.private and cures_in(own) not in ([], cures_in(first))
     await chat.press(own, "This fixed it", chat.ben)
@@ -166,7 +167,8 @@ async def test_in_its_thread_the_asker_needs_no_mention_and_another_error_is_a_n
     assert cures_in(*await chat.say("no luck", thread=opening))
     (next_error,) = await chat.say(f"That worked, but now I get\n```\n{SOLVED_PASTE}\n```", thread=opening)
     assert "-ldl" in next_error.text
-    assert await chat.say("works now, thanks", thread=opening) == []
+    assert "Glad" in (await chat.say("works now, thanks", thread=opening))[0].text
+    assert await chat.say("On to the tests, then.", thread=opening) == []
     assert states(chat) == ["answered", "fixed"]
 
 
