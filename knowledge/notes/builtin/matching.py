@@ -25,6 +25,7 @@ _CHARS_READ_AT_EACH_END = 6_000
 # A pattern runs only on this much text around the first few places where its cue stands.
 _CHARS_AROUND_CUE = 400
 _PLACES_PER_CUE = 4
+_EXCEPTION = r"\w(?:Error|Exception|Operation)\b"
 
 
 class _Fit(NamedTuple):
@@ -131,6 +132,8 @@ def _context_fits(note: Note, message: str, paste: str) -> bool:
         return False
     if note.unless and (compiled(note.unless).search(message) or compiled(note.unless).search(paste)):
         return False
+    if note.scope == "own" and note.tool == "python" and not compiled(_EXCEPTION).search(message):
+        return False  # Python names the exception, so some application has passed this message on
     return note.scope is None or note.scope == scope_of(message, paste)
 
 

@@ -31,6 +31,8 @@ _GPU_PROGRAM = (
     r"ERROR: \d+:\d+:|(?<![\w.])0(?:\(\d+\) |:\d+\(\d+\)): error|\.(?:glsl|hlsl|frag|vert|cl)[:(]\d"
     r"|Build Program Failure|CL_BUILD_PROGRAM_FAILURE|invalid in OpenCL"
 )
+# With no traceback, an exception behind an application's own words or log labels was raised inside that application.
+_RELAYED = r"\b(?:error|failed) (?:while |when )?[a-z]+ing [\w ]{1,30}: |raised unexpected|\[(?:critical|error)\]\["
 _DEEPEST_OWN_FOLDER = 2
 
 
@@ -41,6 +43,8 @@ def scope_of(error: str, paste: str) -> Scope:
     if frames := compiled(_FRAME).findall(paste):
         callers = [frame for frame in frames if not compiled(_STANDARD_LIBRARY).search(frame)]
         return "own" if callers and not compiled(_INSTALLED).search(callers[-1]) else "others"
+    if compiled(_RELAYED).search(paste):
+        return "others"
     if source := compiled(_SOURCE_PATH).search(error):
         depth = len(re.findall(r"[/\\]+", compiled(_PROJECTS_FOLDER).sub("", source[0])))
         if depth > _DEEPEST_OWN_FOLDER or compiled(_INSTALLED).search(source[0]):

@@ -43,6 +43,9 @@ def advise_command(missing: Missing, paste: BuildContext) -> Fix | None:
     if other := _CALLED_OTHERWISE.get((paste.setup.system, name)):
         text = f"Run `{other}` in place of `{name}`. If that is not found either, install Python."
         return Fix(key="id:package/python3", kind="package", title=f"Run {other}", text=text, reach="likely")
+    if name == "sudo":
+        text = "Leave out `sudo` if you are root already, as in most containers. Otherwise run the command as root."
+        return Fix(key="id:package/sudo", kind="package", title="Run it without sudo", text=text, reach="likely")
     holder = look_up("command", name)
     if holder is None:
         return None

@@ -38,7 +38,7 @@ def test_a_paste_gets_the_note_that_fits_and_not_its_look_alike(paste):
         ("a.c:2:9: error: unused variable ‘n’ [-Werror=unused-variable]", "`-Wno-error=unused-variable`"),
         ("a.cpp:2:1: error: ‘uint8_t’ does not name a type", "`#include <cstdint>`"),
         ("bash: ./tools/run.sh: Permission denied", "`chmod +x ./tools/run.sh`"),
-        ("Error: Cannot find module '@scope/left-pad/lib'", "`npm install @scope/left-pad`"),
+        ("Error: Cannot find module '@scope/left-pad/lib'", "If `@scope/left-pad` is not listed"),
     ],
 )
 def test_the_fix_uses_the_errors_own_names(text, words):
