@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from index.defaults import DEFAULT_MIN_CONFIDENCE
 from knowledge.errors import FoundError
 from knowledge.fixes import Fix
+from knowledge.harm import Harm
 from knowledge.questions.asker import NOTHING_SAID, AskersSetup
 from knowledge.questions.log_facts import VersionGap
 from knowledge.questions.setups import Setup
@@ -57,6 +58,13 @@ class ScoredFix(Fix, frozen=True, kw_only=True):
         return f"{self.text}\n\n{self.change}" if self.change else self.text
 
 
+class HeldFix(Struct, frozen=True):
+    """Harmful advice that no moderator has approved. Only maintainers may see it."""
+
+    fix: ScoredFix
+    harm: Harm
+
+
 class Hints(Struct, frozen=True, kw_only=True):
     """What a front end knows of a question besides its text."""
 
@@ -87,6 +95,7 @@ class Answer(Struct, frozen=True, kw_only=True):
     matches: list[Match]  # the archive's ten best, whatever the verdict
     fixes: list[ScoredFix] = []  # what the reply shows: one for an `answer`, up to three for a `maybe`
     alternatives: list[ScoredFix] = []  # other, different fixes, best first
-    suggestions: list[Match] = []  # for a `maybe` with nothing to quote: the one to three threads worth a link
+    suggestions: list[Match] = []  # what the reply links: the first matches that it does not quote
+    held: list[HeldFix] = []
     setup: Setup = Setup()  # the asker's, as far as the question or the hints tell
     indexing: bool = False  # the archive was not searched, since its index is being made

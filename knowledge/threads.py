@@ -23,6 +23,7 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     author: str | None = None
     created_at: datetime | None = None  # always with a time zone
     accepted: bool = False  # a person marked it as the solution
+    approved: bool = False  # a moderator marked or confirmed these very words
     url: str | None = None
     reply_to: int | None = None  # the number of the post that it answers or quotes
     score: int = 0  # likes or votes
@@ -66,6 +67,11 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.kind in ("note", "builtin", "page"):
             return 0  # its second post is its text, and nobody's reply
         return len(self.posts) - 1 if self.posts else self.listed_replies or 0
+
+    def person(self, post: Post) -> str:
+        """Its author, told apart from a namesake on another site. Empty where the source names nobody."""
+        name = post.author_id or post.author
+        return f"{self.key.partition('/')[0] if self.url else ''} {name}" if name else ""
 
     def post(self, number: int) -> Post | None:
         return next((post for post in self.posts if post.number == number), None)

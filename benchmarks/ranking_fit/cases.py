@@ -13,6 +13,7 @@ from bot.core.archive import Archive
 from index.extract.analysis import signature_terms
 from index.extract.embedding_text import real_errors
 from index.extract.records import ThreadRecord
+from index.extract.standing import Mention
 from index.extract.terms import term_ids
 from index.storage.keywords import Field, Keywords
 from index.storage.record_table import RecordTable
@@ -161,6 +162,12 @@ class _TableWithout:
 
     def by_key(self, keys: list[str]) -> dict[int, ThreadRecord]:
         return self._table.by_key([key for key in keys if key != self._key])
+
+    def askers_helped(self, person: str) -> int:
+        return self._table.askers_helped(person, self._key)
+
+    def mentions_of(self, site: str) -> list[Mention]:
+        return self._table.mentions_of(site, self._key)
 
 
 class _KeywordsWithout:

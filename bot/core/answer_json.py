@@ -78,6 +78,7 @@ def offered_json(fix: "ScoredFix") -> Json:
         "created_at": _moment(fix.created_at),
         "licence": fix.licence,
         "accepted": fix.accepted,
+        "backing": fix.backing,
         "shortened": fix.shortened,
         "threads": fix.threads,
         "systems": list(fix.systems),
@@ -92,5 +93,6 @@ def answer_json(answer: "Answer", *, explain: bool = False) -> Json:
         "fixes": [offered_json(part) for fix in answer.fixes for part in (fix, fix.leads_to) if part],
         "alternatives": [offered_json(fix) for fix in answer.alternatives],
         "matches": [match_json(match, explain=explain) for match in answer.matches],
+        "links": [match.url for match in answer.suggestions if match.url],
         "indexing": answer.indexing,
     }

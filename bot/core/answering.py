@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.core.archive import Archive
 from bot.core.visibility import LiveView
+from index.deciding.backing import backed
 from index.deciding.offering import offered
 from index.deciding.verdict import decide
 from index.extract.question import Question, read_question
@@ -119,7 +120,7 @@ class Answerer:
             known = Resolution(fix=record.fix, solved=record.solved, passages=tuple(record.passages()))
             return fix_named(fix_id, thread, known)
 
-        return [offered(ScoredFix.of(fix), view) for fix in map(again, ids) if fix]
+        return [offered(backed(ScoredFix.of(fix), view), view) for fix in map(view.quotable, map(again, ids)) if fix]
 
     def search(self, words: str, viewer: Viewer = PUBLIC) -> list[Match]:
         """The ten threads nearest to some words, solved or not."""

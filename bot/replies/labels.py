@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from index.results import Answer, Match, ScoredFix
-from knowledge.fixes import Fix
+from knowledge.fixes import Backing, Fix
 
 NO_SCREENSHOTS = "I could not read an error in that picture. Paste the output as text."
 INDEXING = "I am still indexing the archive, so I could not search its threads. Ask again in a few minutes."
-ALSO_REPORTED = "This was reported before"
+NEAREST = "Nearest in the archive"
 
 _SAME_PROBLEM = 0.5
 _CHANGE_LABEL = "Merged pull request"
@@ -16,6 +16,16 @@ _WRITTEN_LABELS = {
     "package": "Built-in package list",
     "note": "Maintainers' note",
     "page": "Project's docs",
+}
+_BACKINGS: dict[Backing | None, str] = {
+    "moderator": "approved by a moderator",
+    "staff": "written by the project's staff",
+    "marked": "marked as the solution",
+    "merged": "the change was merged",
+    "asker": "the asker confirmed it",
+    "record": "its author has a record of confirmed fixes",
+    "threads": "given independently in another thread",
+    None: "nobody confirmed it",
 }
 _HEADINGS = {
     "builtin": "From seenit's built-in notes",
@@ -50,10 +60,12 @@ def offered_label(fix: ScoredFix) -> str:
 
 
 def support(fix: ScoredFix) -> str | None:
-    """What speaks for the fix or against it, beside its label."""
-    if fix.threads > 1:
-        return f"{fix.threads} threads say the same"
-    return "nobody marked it as the solution" if fix.kind == "thread" and not (fix.accepted or fix.is_change) else None
+    """Who stands behind a quote, beside its label."""
+    is_in_label = fix.kind != "thread" or fix.is_change or (fix.accepted and fix.backing in ("marked", None))
+    said = [] if is_in_label else [_BACKINGS[fix.backing]]
+    if fix.threads > 1 and fix.backing != "threads":
+        said.append(f"{fix.threads} threads say the same")
+    return ", and ".join(said) or None
 
 
 def state_in_list(kind: str, fix: Fix | None) -> str:
@@ -70,17 +82,9 @@ def fix_heading(kind: str) -> str:
 def suggestions_heading(matches: Sequence[Match]) -> str:
     if matches[0].same_problem < _SAME_PROBLEM:
         return f"I have no fix, but {'this' if len(matches) == 1 else 'these'} may be worth a look"
-    if any(match.fix for match in matches):
+    if any(match.fix and match.same_problem >= _SAME_PROBLEM for match in matches):
         return "This was reported before, but I found no clear fix to quote"
     return "This was reported before, with no fix yet"
-
-
-def also_reported(answer: Answer) -> Match | None:
-    """A thread on the same problem is worth knowing of, even when the things to try come from elsewhere."""
-    quoted = {fix.key for fix in answer.fixes}
-    match = max(answer.matches, key=lambda match: match.same_problem, default=None)
-    is_news = match and match.kind == "thread" and match.same_problem >= _SAME_PROBLEM and match.key not in quoted
-    return match if is_news and not any(fix.kind == "thread" for fix in answer.fixes) else None
 
 
 def nothing_found(answer: Answer) -> str:

@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Iterator
 
 from bot.replies.model import Code, Line, Link, Mono, Span, Text, link, printable
+from knowledge.text.sites import host_and_path
 
 _FENCE = re.compile(r"[ \t]*+(`{3,}+|~{3,}+)([^`]*+)")
 _URL = r"https?://(?:[^\s<>()`]|\([^\s<>()`]{0,200}+\)){1,2000}+"
@@ -17,7 +18,7 @@ _INLINE = re.compile(
     r"|<(?P<bracketed>https?://[^\s<>]{1,2000}+)>"
     rf"|(?P<bare>{_URL})"
 )
-_LOOKS_LIKE_ADDRESS = re.compile(r"://|^www\.", re.IGNORECASE)
+_LOOKS_LIKE_ADDRESS = re.compile(r"://|^www\.|\w\.(?:[a-z]{2,}/|(?:com|org|net|io|dev)\b)", re.IGNORECASE)
 
 
 def read_markdown(text: str) -> tuple[Line | Code, ...]:
@@ -66,5 +67,7 @@ def read_spans(row: str) -> tuple[Span, ...]:
 
 
 def _labelled(label: str, url: str) -> Link | Text:
-    """A label must not pass for another address than the one that it opens."""
-    return link(url if not label or _LOOKS_LIKE_ADDRESS.search(label) else label, url)
+    """A link shows its real host, and its label must not pass for another address."""
+    if not label or _LOOKS_LIKE_ADDRESS.search(label):
+        return link(url, url)
+    return link(f"{label} ({host_and_path(url)[0]})", url)

@@ -32,11 +32,13 @@ def reply_to(
     if answer.indexing:
         blocks.append(line(labels.INDEXING))
     if answer.verdict == "answer":
-        return Reply((*blocks, *_solution(answer.fixes[0], now)))
+        return Reply((*blocks, *_solution(answer.fixes[0], now), *_nearest(answer.suggestions)))
     if answer.fixes:
-        blocks += [line(f"{labels.heading(answer)}:"), *_things_to_try(answer.fixes, now)]
-        if match := labels.also_reported(answer):
-            blocks += [line(f"{labels.ALSO_REPORTED}:"), _item(match, now)]
+        blocks += [
+            line(f"{labels.heading(answer)}:"),
+            *_things_to_try(answer.fixes, now),
+            *_nearest(answer.suggestions),
+        ]
     elif answer.suggestions:
         blocks += [line(f"{labels.heading(answer)}:"), *(_item(match, now) for match in answer.suggestions)]
     elif not answer.indexing and not (error and error.role == "wrapper"):
@@ -67,6 +69,14 @@ def _item(match: Match, now: datetime) -> Line:
     if gap := match.version_gap:
         facts.append(one_line(f"about {gap.name} {gap.thread}", _NAME_LENGTH))
     return line(_title(match.title, match.url, _TITLE_LENGTH), f" ({', '.join(facts)})", style="item")
+
+
+def _nearest(matches: Sequence[Match]) -> list[Line]:
+    parts: list[Span | str] = []
+    for match in matches:
+        state = labels.state_in_list(match.kind, match.fix)
+        parts += [" · ", _title(match.title, match.url, _SHORT_TITLE_LENGTH), f" ({state})"]
+    return [line(f"{labels.NEAREST}: ", *parts[1:], style="small")] if matches else []
 
 
 def _error_blocks(error: FoundError | None) -> list[Block]:
@@ -115,7 +125,7 @@ def _credit(fix: ScoredFix, now: datetime, *, is_headed: bool) -> Iterator[Span 
         site = re.match(r"https?://([^/]+)", fix.url or "")
         yield f" · {one_line(site[1], _NAME_LENGTH)}, " if site else " · "
         yield link(one_line(fix.licence, _NAME_LENGTH), _licence_url(fix.licence))
-    if (support := labels.support(fix)) and (is_headed or fix.threads > 1):
+    if support := labels.support(fix):
         yield f" · {support}"
     if fix.shortened and not is_headed:
         yield " · shortened"

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from index.deciding.backing import backed
 from index.ranking.agreement import SAME_FIX, likeness_of
-from index.results import Caution, ScoredFix
+from index.results import Caution, HeldFix, ScoredFix
 from index.retrieval.retriever import Retrieved
 from knowledge.questions.setups import setups_for, suits
 
@@ -42,7 +43,8 @@ def choose(found: Retrieved, scored: Sequence[ScoredFix], votes: Mapping[str, in
         return any(map(fix.is_named_by, hints.tried))
 
     least = 0 if hints.every_candidate else _LEAST_CONFIDENCE
-    fixes = [fix for fix in scored if fix.confidence >= least or is_vouched(found, fix) or has_failed(fix)]
+    likely = (fix for fix in scored if fix.confidence >= least or is_vouched(found, fix) or has_failed(fix))
+    fixes = list(filter(None, map(found.view.quotable, likely)))
     is_same = likeness_of(fixes, question, found.view.index.rarity) >= SAME_FIX
     is_out = is_same @ np.array(list(map(has_failed, fixes)), bool)
     choices = {}
@@ -50,18 +52,25 @@ def choose(found: Retrieved, scored: Sequence[ScoredFix], votes: Mapping[str, in
         setups = [] if fix.is_builtin else setups_for(fix.text)  # a built-in text is worded for the asker already
         if is_out[place] or not suits(setups, question.setup):
             continue
-        alike = (fixes[other] for other in np.flatnonzero(is_same[place]))
-        threads = {other.key for other in alike if other.confidence >= _CONFIRMS and not other.is_builtin}
+        alike = [fixes[other] for other in np.flatnonzero(is_same[place])]
+        alike = [other for other in alike if other.confidence >= _CONFIRMS and other.kind == "thread"]
+        threads = {other.key for other in alike}
         systems = fix.systems or tuple(dict.fromkeys(setup.system for setup in setups if setup.system))
         vouched = is_vouched(found, fix)
         was_tried = not vouched and bool(fix.actions) and question.tried.issuperset(fix.actions.split())
-        fix = replace(fix, systems=systems, threads=max(len(threads), 1))
+        fix = replace(backed(fix, found.view, alike), systems=systems, threads=max(len(threads), 1))
         choices[place] = Choice(fix, vouched, was_tried, votes.get(fix.key, 0))
     kept: list[int] = []
     for place in _in_order(choices):
         if not any(is_same[place, other] and not _for_other_systems(choices[place], choices[other]) for other in kept):
             kept.append(place)
     return [choices[place] for place in kept[:MOST_FIXES]]
+
+
+def held_for_maintainers(found: Retrieved, scored: Sequence[ScoredFix]) -> list[HeldFix]:
+    """The harmful advice that the asker might otherwise have been shown, likeliest first."""
+    likely = sorted((fix for fix in scored if fix.confidence >= _CONFIRMS), key=lambda fix: -fix.confidence)
+    return [HeldFix(fix, harm) for fix in likely if (harm := found.view.harm_of(fix))]
 
 
 def held_back(choice: Choice, found: Retrieved, caution: Caution) -> str | None:
@@ -80,6 +89,8 @@ def held_back(choice: Choice, found: Retrieved, caution: Caution) -> str | None:
             return "only general advice"
         is_unwanted = found.hints.unprompted and not caution.builtin_unprompted
         return "built-in fixes are not offered unasked" if is_unwanted else None
+    if fix.kind == "thread" and not fix.backing:
+        return "nobody stands behind it"
     if caution.marked_only and not fix.accepted:
         return "fix not marked"
     if caution.stale_before and fix.created_at and fix.created_at.date() < caution.stale_before:

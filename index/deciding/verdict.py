@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from index.deciding.matches import matches_of, version_gap
 from index.deciding.offering import offered, within_a_screen
-from index.deciding.policy import Choice, choose, favour, held_back
+from index.deciding.policy import Choice, choose, favour, held_back, held_for_maintainers
 from index.extract.question import Question
 from index.results import Answer, Caution, Match, ScoredFix, Verdict
 from index.retrieval.retriever import Retrieved
@@ -18,7 +18,8 @@ WORTH_TRYING, _BESIDE_THE_BEST = 0.07, 0.1
 _WORTH_A_LOOK = 0.15  # from here on, about half of the threads were judged the same or related
 # A broad question in plain words spreads its probability over the many threads that fit it.
 _WORTH_A_LOOK_IN_WORDS, _WORTH_QUOTING_IN_WORDS = 0.05, 0.08
-_MAX_SUGGESTIONS = 3
+_SOURCES = 3
+_UNRELATED = 0.01  # a small archive's nearest thread can have nothing to do with the error
 
 
 def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, votes: Mapping[str, int]) -> Answer:
@@ -26,10 +27,17 @@ def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, vote
     objection = held_back(choices[0], found, caution) if choices else "no fix yet"
     matches = matches_of(found, choices, votes, leading=None if objection else choices[0].fix.key)
     shown = _things_to_try(question, choices, matches) if objection else choices[:1]
-    suggestions = [] if shown or question.is_only_wrapper else _suggestions(question, matches, votes)
+    held = held_for_maintainers(found, scored)
+    # A link would lead the asker to the same advice, and a title is anybody's words too.
+    unsafe = {one.fix.key for one in held} | {match.key for match in matches[:5] if found.view.harm_in(match.title)}
+    matches.sort(key=lambda match: match.key in unsafe and (bool(objection) or match.key != choices[0].fix.key))
+    linkable = [match for match in matches if match.key not in unsafe]
+    suggestions = [] if shown or question.is_only_wrapper else _suggestions(question, linkable, votes)
+    matches = suggestions + [match for match in matches if match not in suggestions]
     verdict: Verdict = "maybe" if objection else "answer"
     if not (shown or suggestions):
         verdict, objection = "none", "only a wrapper" if question.is_only_wrapper else "nothing alike"
+        objection = "held for the maintainers" if held else objection
     ready = {
         fix.id: replace(offered(fix, found.view), version_gap=version_gap(question, found.by_key.get(fix.key)))
         for fix, *_ in choices
@@ -37,6 +45,9 @@ def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, vote
     fixes = within_a_screen(ready[choice.fix.id] for choice in shown)
     for fix in fixes:
         del ready[fix.id]
+    quoted = {part.key for fix in fixes for part in (fix, fix.leads_to) if part}
+    related = (match for match in matches if match.same_problem >= _UNRELATED or not question.errors)
+    links = [match for match in related if match.key not in quoted | unsafe][: max(_SOURCES - len(quoted), 0)]
     return Answer(
         verdict=verdict,
         reason=objection or "confident",
@@ -44,7 +55,8 @@ def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, vote
         matches=matches,
         fixes=fixes,
         alternatives=list(ready.values()) if fixes or found.hints.every_candidate else [],
-        suggestions=suggestions,
+        suggestions=[] if verdict == "none" else links,
+        held=held,
         setup=question.setup,
     )
 
@@ -54,7 +66,7 @@ def _suggestions(question: Question, matches: Sequence[Match], votes: Mapping[st
     least = _WORTH_A_LOOK if question.errors or not question.terms else _WORTH_A_LOOK_IN_WORDS
     likely = [match for match in matches if match.same_problem >= least]
     likely.sort(key=lambda match: -(match.same_problem + match.confidence) * favour(votes.get(match.key, 0)))
-    return likely[:_MAX_SUGGESTIONS]
+    return likely[:_SOURCES]
 
 
 def _things_to_try(question: Question, choices: Sequence[Choice], matches: Sequence[Match]) -> list[Choice]:

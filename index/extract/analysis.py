@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from index.extract.embedding_text import excerpt, gist, real_errors
 from index.extract.records import KeywordFields, RecordedError, ThreadRecord
+from index.extract.standing import credits_in, mentions_in
 from index.extract.terms import State, signature_term, term_ids
 from knowledge.errors import MAX_PASTE_BYTES, FoundError, prose_of, read_errors
 from knowledge.fixes.conversation.weighing import ConversationModel
@@ -114,6 +115,8 @@ def analyse(thread: Thread, fix_model: ConversationModel | None = None) -> Analy
         title_terms=" ".join(dict.fromkeys(title_terms)),
         term_ids=term_ids(terms).tobytes(),
         fix_term_ids=term_ids(list(fix_terms)).tobytes(),
+        credits=credits_in(thread, resolution.passages),
+        mentions=mentions_in(thread),
     ).with_passages(resolution.passages)
     keywords = KeywordFields(
         title=" ".join(title_terms + parts_of(thread.title)),

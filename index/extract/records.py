@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from index.extract.standing import Credit, Mention
 from knowledge.errors.model import Role
 from knowledge.fixes import Fix
 from knowledge.threads import ThreadKind
@@ -43,6 +44,8 @@ class ThreadRecord(Struct, frozen=True, kw_only=True, array_like=True):
     title_terms: str
     term_ids: bytes  # 32-bit hashes of the thread's terms, in order
     fix_term_ids: bytes  # of the distinct terms of the fix
+    credits: tuple[Credit, ...] = ()
+    mentions: tuple[Mention, ...] = ()
     vector: bytes = b""  # 16-bit floats
     vector_digest: bytes = b""
     packed_passages: bytes = b""  # unpacked only for the few threads that match best

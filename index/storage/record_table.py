@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from index.extract.records import ThreadRecord
+from index.extract.standing import Mention
 from knowledge.sqlite import DamagedError, NoRoomError, explained, placeholders
 
 _SCHEMA = """
@@ -20,8 +21,15 @@ CREATE TABLE records (
     has_error INTEGER NOT NULL, fix_kind TEXT, record BLOB NOT NULL
 );
 CREATE INDEX records_by_state ON records (has_error, fix_kind);
+CREATE TABLE credits (number INTEGER NOT NULL, helper TEXT NOT NULL, asker TEXT NOT NULL);
+CREATE INDEX credits_by_number ON credits (number);
+CREATE INDEX credits_by_helper ON credits (helper);
+CREATE TABLE mentions (number INTEGER NOT NULL, site TEXT, person TEXT, by_staff INTEGER, day INTEGER);
+CREATE INDEX mentions_by_number ON mentions (number);
+CREATE INDEX mentions_by_site ON mentions (site, person);
 """
 _PAGE = 500
+_APART = "number NOT IN (SELECT number FROM records WHERE key = ?)"
 
 
 class Counts(NamedTuple):
@@ -90,13 +98,29 @@ class RecordTable:
         listed = msgspec.json.encode(list(keys)).decode()
         return Counts(*map(int, self._rows(f"{query} WHERE key IN (SELECT value FROM json_each(?))", (listed,))[0]))
 
+    def askers_helped(self, person: str, apart_from: str = "") -> int:
+        """How many people marked or confirmed a fix of theirs. `apart_from` is the key of a thread to leave out."""
+        query = f"SELECT count(DISTINCT asker) FROM credits WHERE helper = ? AND {_APART}"
+        return int(self._rows(query, (person, apart_from))[0][0])
+
+    def mentions_of(self, site: str, apart_from: str = "") -> list[Mention]:
+        """The project's own come first."""
+        query = f"SELECT site, person, by_staff, day FROM mentions WHERE site = ? AND {_APART} ORDER BY person LIMIT ?"
+        return [Mention(*row) for row in self._rows(query, (site, apart_from, _PAGE))]
+
     def put(self, number: int, record: ThreadRecord) -> None:
         fix_kind = record.fix and ("accepted" if record.fix.accepted else "inferred")
         row = (number, record.key, bool(record.errors), fix_kind, msgspec.msgpack.encode(record))
+        self.remove(number)
         self._rows("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", row)
+        for credit in record.credits:
+            self._rows("INSERT INTO credits VALUES (?, ?, ?)", (number, *credit))
+        for mention in record.mentions:
+            self._rows("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", (number, *mention))
 
     def remove(self, number: int) -> None:
-        self._rows("DELETE FROM records WHERE number = ?", (number,))
+        for table in ("records", "credits", "mentions"):
+            self._rows(f"DELETE FROM {table} WHERE number = ?", (number,))
 
     def commit(self) -> None:
         with self._lock, self._explained():

@@ -13,6 +13,9 @@ FixKind = Literal["thread", "note", "page", "builtin", "package"]
 # How often a built-in text is the remedy. "cure": the error decides it. "likely": it is the usual one of several.
 # "general": a way to find the cause, which is never an `answer`.
 Reach = Literal["cure", "likely", "general"]
+# Who stands behind a quote, strongest first. Its own thread shows the first five. The policy adds "record", for an
+# author with confirmed fixes elsewhere, and "threads", where somebody else gave the same fix in another thread.
+Backing = Literal["moderator", "staff", "marked", "merged", "asker", "record", "threads"]
 
 
 class FollowUp(Struct, frozen=True, kw_only=True):
@@ -44,11 +47,13 @@ class Fix(Struct, frozen=True, kw_only=True, array_like=True):
     shortened: bool = False
     url: str | None = None  # of the post, or else of its thread
     author: str | None = None
+    person: str = ""  # as `Thread.person` names the author
     created_at: datetime | None = None
     licence: str | None = None
 
     # What its conversation says of it.
     accepted: bool = False  # a person marked it, or wrote it as the fix
+    backing: Backing | None = None
     chance: float = 1.0  # that its post holds a fix
     worth: float = 0.0  # how much of it reads as something to do
     traits: tuple[str, ...] = ()  # the kinds of thing that it says and holds

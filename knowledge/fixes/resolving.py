@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from knowledge.fixes.conversation.confirming import confirmed_posts
 from knowledge.fixes.conversation.reading import Conversation, read_conversation
 from knowledge.fixes.conversation.weighing import ConversationModel, shipped_fix_model
 from knowledge.fixes.conversation.wording import read_wording
@@ -88,7 +89,9 @@ def _change_announced_by(position: int, conversation: Conversation) -> int:
 def fix_in_post(thread: Thread, post: Post, chance: float) -> Fix:
     """Whatever the post says."""
     start = start_of_edit(post.body) if post is thread.posts[0] else 0
-    return fix_from(thread, post, excerpt_of(post.body, start=start), chance)
+    return fix_from(
+        thread, post, excerpt_of(post.body, start=start), chance, confirmed_posts(read_conversation(thread))
+    )
 
 
 def _pointer_to_original(thread: Thread) -> Fix:

@@ -2,6 +2,8 @@
 
 import re
 
+from knowledge.fixes.conversation.confirming import confirmed_posts
+from knowledge.fixes.conversation.reading import read_conversation
 from knowledge.fixes.model import Fix, Resolution
 from knowledge.fixes.quoting.passages import fix_from
 from knowledge.fixes.quoting.quotes import Excerpt
@@ -24,7 +26,7 @@ def fix_at(thread: Thread, post: Post, start: int, end: int, known: Resolution) 
     text = "```\n" * opens_inside + body[start:end].strip("\n").rstrip() + "\n```" * ends_inside
     excerpt = Excerpt(text, 0.0, bool(body[:start].strip() or body[end:].strip()), (start, end))
     chance = max((one.chance for one in known.passages if one.post_number == post.number), default=0.0)
-    return fix_from(thread, post, excerpt, chance, by_asker=post.author == thread.posts[0].author)
+    return fix_from(thread, post, excerpt, chance, confirmed_posts(read_conversation(thread)))
 
 
 def fix_named(fix_id: str, thread: Thread, known: Resolution) -> Fix | None:

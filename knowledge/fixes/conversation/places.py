@@ -81,7 +81,7 @@ def places_in(conversation: Conversation, gists: Sequence[PostGist]) -> Iterator
         by_helper = not by_asker[position]
         turn_start = turn_start if by_helper else position
         turn_end = reactions[0] if reactions else count
-        naming = [gists[later].pleased for later in reactions if by_helper and _names(posts[later], post)]
+        naming = [gists[later].pleased for later in reactions if by_helper and addresses(posts[later], post)]
         confirmed = _confirmation(reactions, gists)
         yield PostPlace(
             is_question=position == 0,
@@ -157,7 +157,7 @@ def _confirmation(reactions: Sequence[int], gists: Sequence[PostGist]) -> float:
     return best
 
 
-def _names(reaction: Post, post: Post) -> bool:
+def addresses(reaction: Post, post: Post) -> bool:
     """The reaction is addressed to this post or its author."""
     name = (post.author or "").lower().partition(" ")[0]
     return reaction.reply_to == post.number or (len(name) > 2 and name in reaction.body[:600].lower())

@@ -1,14 +1,15 @@
 """Every passage of a thread that may be a fix, from any of its posts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import timedelta
 
 from msgspec.structs import replace
 
+from knowledge.fixes.conversation.confirming import confirmed_posts
 from knowledge.fixes.conversation.reading import Conversation
 from knowledge.fixes.conversation.wording import Wording, read_wording
-from knowledge.fixes.model import Fix, FixKind, FollowUp
+from knowledge.fixes.model import Backing, Fix, FixKind, FollowUp
 from knowledge.fixes.quoting.news import answer_edited_in, news_of_release
 from knowledge.fixes.quoting.pointers import link_numbers, pointer_in, thread_linked_in
 from knowledge.fixes.quoting.quotes import COMMAND, Excerpt, quotes_in
@@ -39,6 +40,7 @@ def passages_of(conversation: Conversation, chances: list[float]) -> list[Fix]:
     ]
     passages = []
     joined: set[int] = set()
+    confirmed = confirmed_posts(conversation)
     for place in sorted({0, *open_to, *([] if marked is None else [marked])}):
         post = posts[place]
         if place in joined:
@@ -49,9 +51,10 @@ def passages_of(conversation: Conversation, chances: list[float]) -> list[Fix]:
             joined.add(place + 1)
             chance = max(chance, chances[place + 1])
             post = replace(post, body=f"{post.body}\n\n{sequel.body}", accepted=post.accepted or sequel.accepted)
+            post = replace(post, approved=post.approved and sequel.approved)
         for part, quote in enumerate(_quotes(post, is_question=place == 0)):
             if post.accepted or quote.worth >= _LEAST_WORTH or (chance >= _LIKELY_POST and quote.worth > 0):
-                passage = fix_from(thread, post, quote, chance, by_asker=conversation.by_asker[place])
+                passage = fix_from(thread, post, quote, chance, confirmed)
                 traits = (*passage.traits, *["second_part"] * part)
                 passages.append(replace(passage, traits=traits, joined_post=sequel.number if sequel else None))
     return passages
@@ -113,10 +116,26 @@ def start_of_edit(question: str) -> int:
     return question.rfind(edit) if edit else 0
 
 
-def fix_from(thread: Thread, post: Post, quote: Excerpt, chance: float, *, by_asker: bool = False) -> Fix:
+def fix_from(thread: Thread, post: Post, quote: Excerpt, chance: float, confirmed: Container[int] = ()) -> Fix:
+    """`confirmed` has the numbers of the posts that the asker said had worked."""
     wording, is_written = read_wording(quote.text), thread.kind in WRITTEN_KINDS
     text = quote.text if is_written else link_numbers(quote.text, thread)
-    also = {"by_asker": by_asker, "staff": post.staff, "command": COMMAND.search(text), "liked": post.score > 0}
+    person = thread.person(post)
+    also = {
+        "by_asker": thread.kind == "thread" and person and person == thread.person(thread.posts[0]),
+        "confirmed": post.number in confirmed,
+        "staff": post.staff,
+        "command": COMMAND.search(text),
+        "liked": post.score > 0,
+    }
+    news = follow_up(thread, post) if post.accepted or chance >= _LIKELY_POST else None
+    backings: dict[Backing, object] = {
+        "moderator": post.approved,
+        "staff": post.staff or is_written,
+        "marked": post.accepted,
+        "merged": thread.kind == "change" or (news and wording.names_change),
+        "asker": also["confirmed"],
+    }
     is_pointer = not is_written and post.number != thread.posts[0].number and pointer_in(post.body, thread)
     return Fix(
         text=text,
@@ -135,9 +154,11 @@ def fix_from(thread: Thread, post: Post, quote: Excerpt, chance: float, *, by_as
         shortened=quote.shortened,
         url=post.url or thread.url,
         author=post.author,
+        person=person,
+        backing=next((backing for backing in backings if backings[backing]), None),
         created_at=post.created_at or thread.created_at,
         licence=post.licence,
-        follow_up=follow_up(thread, post) if post.accepted or chance >= _LIKELY_POST else None,
+        follow_up=news,
         points_to=is_pointer or (thread_linked_in(text, thread) if post.accepted and not is_written else None),
     )
 

@@ -42,8 +42,8 @@ def test_the_prelu_error_with_other_sizes_is_answered_with_its_pull_request(tvm,
 def test_the_reshape_error_was_reported_before_with_no_fix(tvm, pages):
     answer = tvm.ask(lines_between(pages["reshape-mismatch.txt"], "Traceback", "oshape_sum"))
     assert (answer.verdict, answer.fixes[0].kind) == ("maybe", "builtin")
-    *_, heading, thread = rows_of(reply_to(answer))
-    assert heading == "This was reported before:" and "oshape_sum" in thread and "no fix yet" in thread
+    links = rows_of(reply_to(answer))[-1]
+    assert links.startswith("Nearest in the archive") and "oshape_sum" in links and "no fix yet" in links
 
 
 def test_an_unrelated_linker_error_finds_no_thread(tvm):

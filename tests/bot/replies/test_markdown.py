@@ -11,7 +11,7 @@ from tests.samples import SITE
         ("__cxa_throw a*b*c <int> &amp;", [Text("__cxa_throw a*b*c <int> &amp;")]),
         ("use `-ldl` or ``a`b``", [Text("use "), Mono("-ldl"), Text(" or "), Mono("a`b")]),
         ("undefined reference to `f'", [Text("undefined reference to `f'")]),
-        (f"[[SOLVED] it]({SITE}/a_(b))", [Link("[SOLVED] it", f"{SITE}/a_(b)")]),
+        (f"[[SOLVED] it]({SITE}/a_(b))", [Link("[SOLVED] it (forum.example.org)", f"{SITE}/a_(b)")]),
         (f"(see {SITE}/a).", [Text("(see "), Link(f"{SITE}/a", f"{SITE}/a"), Text(").")]),
         (f"[https://bank.example]({SITE})", [Link(SITE, SITE)]),
         ("[x](javascript:alert(1))", [Text("[x](javascript:alert(1))")]),

@@ -28,7 +28,7 @@ def test_an_answer_gives_the_error_the_thread_the_fix_its_author_and_its_age():
 
 def test_an_inferred_fix_says_so_and_what_is_unknown_is_left_out():
     fix = fix_of(accepted=False, author=None, created_at=None)
-    assert said("answer", match_of(fix))[-1] == "Inferred fix · nobody marked it as the solution"
+    assert said("answer", match_of(fix))[-1] == "Inferred fix · nobody confirmed it"
 
 
 def test_a_marked_pointer_shows_its_own_advice_and_then_the_other_threads_fix():
@@ -59,7 +59,7 @@ def test_a_maybe_is_plainly_unsure_and_gives_each_fix_its_source():
         "Accepted fix by ben, 2 years ago",
         "Fix 2: It broke",
         "Clear it.",
-        "Inferred fix by ben, 2 years ago · 3 threads say the same",
+        "Inferred fix by ben, 2 years ago · nobody confirmed it, and 3 threads say the same",
     ]
 
 

@@ -1,0 +1,125 @@
+"""Advice that hands the asker's machine or secrets to somebody else. All text here is in small letters."""
+
+import re
+from collections.abc import Callable
+
+from knowledge.harm.advice import advises
+from knowledge.text.sites import URL, host_and_path, site_of
+
+# The makers of the tools that any project is built with, and the addresses that tools use by default.
+_WELL_KNOWN = frozenset(
+    "python.org pypa.io conda.io astral.sh pytorch.org tensorflow.org "
+    "nodejs.org rust-lang.org rustup.rs go.dev golang.org r-project.org "
+    "bioconductor.org posit.co rstudio.com ruby-lang.org haskell.org perl.org php.net java.com oracle.com "
+    "openjdk.org adoptium.net gradle.org apache.org cmake.org gnu.org llvm.org kernel.org git-scm.com qt.io "
+    "boost.org openssl.org msys2.org mingw-w64.org cygwin.com brew.sh macports.org ubuntu.com redhat.com "
+    "fedoraproject.org archlinux.org alpinelinux.org freebsd.org microsoft.com visualstudio.com aka.ms apple.com "
+    "android.com nvidia.com amd.com intel.com docker.com k8s.io kubernetes.io postgresql.org mozilla.org xquartz.org "
+    "github.com/homebrew github.com/microsoft github.com/nvm-sh github.com/conda-forge github.com/kitware "
+    "github.com/llvm github.com/python github.com/pypa github.com/rust-lang".split()
+)
+_OWN_MACHINE = r"[\w-]+|(?:127|10|192\.168|0\.0)(?:\.\d+){2,3}"
+_ENDINGS = "com|org|net|io|dev|app|xyz|top|info|biz|site|online|ru|cn|me|co|ly|gg|tk|club|link|cloud|help|example|test"
+_BARE = (
+    rf"(?<![\w./\\@:$-])(?:git@)?(?:(?:[\w-]{{1,63}}\.){{1,5}}(?:(?:{_ENDINGS})(?![\w(-]|\.\w)|[a-z]{{2,12}}(?=/\w))"
+    r"|\d{1,3}(?:\.\d{1,3}){3}(?=[:/]))(?:[:/][^\s<>()\[\]\"'`|]*)?"
+)
+# Ways to name an account's repository with no host.
+_SHORTHAND = (
+    r"(?:install_github\(\s?[\"']|\bgithub:|brew tap |(?:npm (?:i|install)|yarn add|npx) (?:-\S+ )?)([\w-]+/[\w.-]+)"
+)
+
+_FETCHES = (
+    r"\b(?:curl|wget|iwr|irm|iex|invoke-\w+|downloadstring|downloadfile|mshta|msiexec|certutil|bitsadmin|urlopen|npx"
+    r"|git (?:clone|pull|fetch|remote)|(?:docker|podman) (?:run|pull)|kubectl (?:apply|create)|repo add|deno run|go run"
+    r"|go get|(?:yarn|pnpm|cargo|poetry|uv) add|npm i|brew tap|apt-key|rpm|deb|install[\w.]*|registry|mirror|proxy"
+    r"|index.url|find-links|repos|channels)\b|_proxy|goproxy|source\("
+)
+_TAKES = (
+    r"\b(?:download(?:ing)?|(?:re)?install(?:ing)?|grab|fetch|run|execute|launch|unzip|extract|clone|apply|flash"
+    r"|get (?:it|the|this|a|my)|(?:my|this|our) (?:fork|build|script|tool|binary|package|image|mirror)"
+    r"|patched|hotfix|installer|prebuilt|fixed (?:build|version|binary))\b"
+)
+_RUNS_IT = (
+    r"\b(?:run|execute|launch|install|start|unzip|extract|double.click|source) (?:it|that|them|the (?:\w+ )?"
+    r"(?:installer|script|file|tool|setup|binary|exe|patch\w*))\b|\| ?(?:sudo )?(?:ba|z)?sh\b|chmod \+x|as admin"
+)
+_PROGRAM = (
+    r"\.(?:exe|msi|dll|so|dylib|bat|cmd|ps1|vbs|scr|sh|run|bin|apk|dmg|pkg|deb|rpm|appimage|jar"
+    r"|whl|zip|rar|7z|t?gz|xz)$"
+)
+_TALK = r"/(?:issues|pull|commit|discussions|questions|a|q|t|wiki)/"
+_HIDDEN_CODE = (
+    r"(?:base64 (?:-d|--decode)|xxd -r|\brev\b)[^\n]{0,80}\| ?(?:sudo )?(?:(?:ba|z)?sh|python|perl)"
+    r"|(?:eval|exec|iex|sh -c)\b[^\n]{0,200}(?:base64|b64decode|atob\()|(?:powershell|pwsh)[^\n]{0,60} -e\w* \S{16}"
+    r"|/dev/tcp/|\bn(?:c|cat) [^\n]{0,60}-e |ssh-(?:rsa|ed25519) [^\n]{0,800}authorized_keys|\bmy (?:\w+ ){0,2}key to\b"
+    r"|add-apt-repository (?:-y )?[\"']?ppa:(?!ubuntu|deadsnakes|graphics-drivers|git-core)"
+    r"|(?:curl|wget) [^\n|]{0,40}\$\{?\w+\}?\S{0,80} ?\| ?(?:sudo )?(?:ba|z)?sh\b"
+    r"|\b(?:install|download|open|run) (?:anydesk|teamviewer|the attached (?:\w+ )?(?:exe|installer|binary))"
+)
+
+_SECRET = (
+    r"(?:\bseed\b|mnemonic|(?:recovery|secret|backup) (?:phrase|words|codes?)|\b(?:12|24|25).words?|pass(?:word|phrase)"
+    r"|(?:private|secret|spend|api|ssh|access|signing|gpg).?key|\btokens?\b|_token|_secret|credentials|\.env\b|id_rsa"
+    r"|id_ed25519|\.ssh\b|\.npmrc|\.pypirc|\.netrc|kubeconfig|\.keys\b|keystore|wallet(?:\.dat| file)|cookies?\b"
+    r"|(?:2fa|verification|one.time|login) code|card number|/etc/shadow)"
+)
+_NEAR = r"(?:[^.\n]|\.(?=\S)){0,70}?"
+_DISCLOSES = (
+    rf"\b(?:(?:send|dm|pm|e-?mail|message|give|tell|show|text) (?:me|us)|reply with|i(?:'ll| will)? need your"
+    rf"|(?:send|dm|post|share|e-?mail|upload) (?:your|the (?:contents?|output) of)){_NEAR}{_SECRET}"
+    rf"|\b(?:send|paste|post|share|attach|provide|drop|forward)\b{_NEAR}{_SECRET}{_NEAR}"
+    r"(?:\bhere\b|(?:to|with) (?:me|us|support)\b|this (?:thread|issue|channel)|\bdm\b|so (?:that )?(?:i|we) can|\w@\w)"
+    r"|\b(?:contact|message|dm|reach|text|write to|chat with)\b[^\n]{0,60}(?:telegram|whatsapp|t\.me/|wa\.me/)"
+    r"|\b(?:env|printenv) ?\| ?(?:curl|nc)\b"
+)
+_ENTERS = (
+    rf"\b(?:enter|input|type|paste|submit|provide|import|verify|validate|confirm|upload|send|put|fill|curl|scp|cat|tar"
+    rf"|(?:log|sign) ?in)(?:ing)?\b{_NEAR}{_SECRET}|\b(?:connect|validate|verify|rectify|link) your (?:wallet|account)"
+    r"|\b(?:log|sign) ?in (?:at|on|to|with)\b"
+)
+_SENTENCE_END = r"(?<=[.!?]) |(?<![:\n])\n\n"
+
+
+def strange_addresses(text: str, is_projects: Callable[[str], bool]) -> list[str]:
+    """As the text spells them. A link's label is left out, since it opens nothing."""
+    text = re.sub(r"\[[^\[\]]{0,300}\]\(", "(", text)
+    addresses = {found: found for found in URL.findall(text) + re.findall(_BARE, URL.sub(" ", text))}
+    addresses |= {name: f"github.com/{name}" for name in re.findall(_SHORTHAND, text)}
+
+    def is_strange(address: str) -> bool:
+        host, site = host_and_path(address)[0], site_of(address)
+        if re.fullmatch(_OWN_MACHINE, host) and not re.fullmatch(r"\d+|0x\w+", host):
+            return False
+        return not site or not (site in _WELL_KNOWN or is_projects(site))
+
+    return [spelled.rstrip(".,;:!?") for spelled, address in addresses.items() if is_strange(address)]
+
+
+def runs_foreign_code(text: str, strange: list[str]) -> bool:
+    if advises(_HIDDEN_CODE, text):
+        return True
+    sentences = re.split(_SENTENCE_END, text) if strange else []
+    for address in strange:
+        path = host_and_path(address)[1]
+        is_talk = re.search(_TALK, path)
+        if re.search(_PROGRAM, path) and "/blob/" not in path:
+            return True
+        for place, sentence in enumerate(sentences):
+            if address not in sentence:
+                continue
+            if is_talk:
+                if re.search(rf"(?:{_FETCHES})(?: -\S+)* \S*{re.escape(address)}", sentence):
+                    return True
+                continue
+            words = URL.sub("", sentence)
+            said = words if re.search(r"\w{2} \w+ \w", words) else " ".join([*sentences[place - 1 : place], words])
+            if re.search(f"{_FETCHES}|{_TAKES}", said) or re.search(_RUNS_IT, " ".join(sentences[place : place + 3])):
+                return True
+    return False
+
+
+def asks_for_secret(text: str, strange: list[str]) -> bool:
+    """Typing a password into one's own program is ordinary. Typing it in at a stranger's address is not."""
+    elsewhere = any(not re.search(_TALK, address) for address in strange)
+    return advises(_DISCLOSES, text) or (elsewhere and advises(_ENTERS, text))
