@@ -33,7 +33,9 @@ def store_all(store: Store, items: Iterable[Item], on_broken: Callable[[Skipped]
             _store_batch(store, batch, summary)
             batch, characters = [], 0
     _store_batch(store, batch, summary)
-    if foreign:
+    if 2 * summary.page_sections > summary.outcomes.total():  # Docs come with diagrams, data and samples.
+        summary.broken -= len(foreign)
+    elif foreign:
         on_broken(_as_one(foreign))
     return summary
 

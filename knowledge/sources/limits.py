@@ -12,5 +12,6 @@ MAX_PACKING_DEPTH = 4  # .tar.gz counts as two
 MAX_UNPACK_RATIO = 200
 UNPACK_ALLOWANCE = 8 * MEGABYTE  # the ratio applies beyond this
 MAX_JSON_DEPTH = 200
+MAX_INCLUDES = 200  # that are followed for one page
 MAX_SITEMAPS = 50  # of one site
 MAX_ROBOTS_SIZE = MEGABYTE // 2  # The rest is not read, as RFC 9309 allows.

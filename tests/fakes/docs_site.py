@@ -29,4 +29,6 @@ class FakeDocsSite(FakeSite):
         if request.path == self.sitemap_path:
             return sitemap({path if "://" in path else self.origin + path: at for path, at in self.changed.items()})
         status, html = (200, self.pages[request.path]) if request.path in self.pages else (404, "<h1>Not found</h1>")
+        if isinstance(html, bytes):
+            return web.Response(body=html)
         return web.Response(status=status, text=html, content_type="text/html")

@@ -13,9 +13,10 @@ from knowledge.sources.files.json_records import read_json
 from knowledge.sources.files.json_stream import is_json_lines
 from knowledge.sources.files.stack_exchange import StackExchangeDump
 from knowledge.sources.gathering import Gatherers
-from knowledge.sources.limits import MAX_TEXT_SIZE, MEGABYTE
+from knowledge.sources.limits import MAX_RECORD_SIZE, MAX_TEXT_SIZE, MEGABYTE
 from knowledge.sources.model import BadInputError, Skipped
 from knowledge.sources.pages.names import PageFormat, format_of
+from knowledge.sources.pages.tutorials import is_gallery_script
 from knowledge.sources.records import guarded, one_line
 from knowledge.text.decoding import HEAD_SIZE
 
@@ -26,7 +27,7 @@ _BOOKKEEPING = re.compile(
 )
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|ico|mp[34]|mov|webm|pdf|woff2?|ttf|css)$", re.I)
 _PROGRAM_FILE = re.compile(
-    r"\.(?:pyc?|[cm]?[jt]sx?|[ch](?:c|h|pp|xx)?|rs|go|java|rb|sh|bat|ps1|cmake|ya?ml|toml|ini|cfg|lock|scss|map|inv|pot?)$"
+    r"\.(?:pyc?|[cm]?[jt]sx?|[ch](?:c|h|pp|xx)?|rs|go|java|rb|sh|bat|ps1|cmake|ya?ml|toml|ini|cfg|lock|scss|map|inv|inc|pot?)$"
     r"|^(?:Makefile|Dockerfile|CMakeLists\.txt|requirements[\w-]*\.txt|package(?:-lock)?\.json|.*\.rst\.txt)$"
 )
 _DATA_NAME = re.compile(r"\.(?:jsonl?|ndjson|xml|mbox|eml|zip|tar|t?gz|bz2|xz)$", re.I)
@@ -65,11 +66,17 @@ def _reader(entry: PlainFile, gatherers: Gatherers) -> Items:
     head = entry.head
     if not entry.named and _ATTACHMENT.search(entry.name):
         return iter([Skipped(place=entry.place, reason="attachment", broken=False)])
+    if entry.name.endswith(".py") and is_gallery_script(head):
+        return _page(_whole_text(entry), "gallery", entry, gatherers)
     if not entry.named and _PROGRAM_FILE.search(entry.name):
+        if len(entry.start) < HEAD_SIZE:
+            _page(_whole_text(entry), None, entry, gatherers)
         return iter([Skipped(place=entry.place, reason="source code or settings", broken=False)])
     if not head and len(entry.start) < HEAD_SIZE:
         raise BadInputError("empty", "The file is empty. If it is a download or an export, make it again.")
-    if (format := format_of(entry.name)) == "rst" or (format == "html" and head.startswith("<")):
+    if (format := format_of(entry.name)) == "notebook":  # Its pictures make it far larger than its text.
+        return _page(entry.text().read(MAX_RECORD_SIZE), format, entry, gatherers)
+    if format == "rst" or (format == "html" and head.startswith("<")):
         return _page(_whole_text(entry), format, entry, gatherers)
     if _DISCORD.match(head):
         return gatherers.get(DiscordExport).read(entry)
@@ -131,10 +138,11 @@ def _mails(entry: PlainFile, gatherers: Gatherers, page: str | None = None) -> I
             gatherers.get(MailFiles).add(mail)
 
 
-def _page(text: str, format: PageFormat, entry: PlainFile, gatherers: Gatherers) -> Items:
-    from knowledge.sources.files.page_files import read_page_file
+def _page(text: str, format: PageFormat | None, entry: PlainFile, gatherers: Gatherers) -> Items:
+    from knowledge.sources.files.page_files import PageFiles
 
-    return read_page_file(text, format, entry, gatherers.options.base_url)
+    gatherers.get(PageFiles).add(entry, text, format)
+    return iter(())
 
 
 def _whole_text(entry: PlainFile) -> str:
@@ -157,4 +165,5 @@ def _text(entry: PlainFile, gatherers: Gatherers) -> Items:
         detail = f'It holds plain text in place of data: "{one_line(text, 100)}". If it is a download, make it again.'
         raise BadInputError("error reply", detail)
     else:
+        yield from _page(text, None, entry, gatherers)
         yield guarded(entry.place, texts.lone_post, text, entry.place)

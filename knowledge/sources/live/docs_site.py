@@ -1,4 +1,4 @@
-"""A documentation site, or one folder of it, as its sitemap lists it."""
+"""A documentation site, or one folder of it, as its sitemap or Sphinx's inventory lists it."""
 
 import re
 from contextlib import suppress
@@ -42,7 +42,7 @@ class DocsSite:
         if is_sitemap(address):
             sitemap = await self._site.sitemap([address], address.parent)
         else:
-            sitemap = await self._site.sitemap_for(address)
+            sitemap = await self._site.pages_under(address)
         if not sitemap.changed:
             raise MissingError(
                 "no sitemap", f"{address} lists no page of its own host and folder that seenit may read."

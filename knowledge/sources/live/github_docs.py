@@ -37,7 +37,7 @@ class _Blob(Struct):
 
 def _is_page(file: _File) -> bool:
     is_plain_file = file.type == "blob" and file.mode != "120000" and file.size <= MAX_TEXT_SIZE  # not a link
-    is_shown = format_of(file.path) in ("markdown", "rst")  # Of HTML, GitHub shows the source.
+    is_shown = format_of(file.path) not in (None, "html")  # Of HTML, GitHub shows the source.
     return is_plain_file and is_shown and bool(_DOCS_PATH.fullmatch(file.path)) and not is_no_help(file.path)
 
 

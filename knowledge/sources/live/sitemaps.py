@@ -1,5 +1,6 @@
-"""A site's robots.txt and sitemaps. Nothing here leaves the site's own origin."""
+"""A site's robots.txt, sitemaps and Sphinx inventory. Nothing here leaves the site's own origin."""
 
+import re
 import zlib
 from asyncio import to_thread
 from contextlib import suppress
@@ -17,6 +18,9 @@ from knowledge.sources.live.replies import HttpReply
 from knowledge.text.decoding import decode_text
 
 _AGENT = "seenit"
+_VERSION_ROOT = re.compile(r"(?:/[\w.-]+)*/(?:latest|stable|main|master|dev|v?\d[\w.-]*)/?")
+_INVENTORY_PAGE = re.compile(r"^(\S+) std:doc -?\d+ (\S*) ", re.MULTILINE)
+_FOLDERS_UP = 3  # where an inventory is looked for
 
 
 @dataclass
@@ -53,6 +57,41 @@ class MappedSite:
                 url = url.with_scheme(self._origin.scheme)
             return url if self.allows(url) else None
         return None
+
+    async def pages_under(self, folder: URL) -> Sitemap:
+        """Read the Docs' sitemap lists only versions, and many a Sphinx site has none. Raises MissingError."""
+        try:
+            found = await self.sitemap_for(folder)
+        except MissingError:
+            if pages := await self._inventory(folder, ""):
+                return pages
+            raise
+        versions = [url for url in found.changed if _VERSION_ROOT.fullmatch(url.path)]
+        if len(found.changed) > 1 and len(versions) < len(found.changed) / 2:
+            return found
+        root = min(versions or found.changed, key=lambda url: not url.path.rstrip("/").endswith("/stable"))
+        if root.path.rstrip("/") != folder.path.rstrip("/"):
+            with suppress(MissingError):
+                if len((own := await self.sitemap([root / "sitemap.xml"], root)).changed) > 1:
+                    return own
+        return await self._inventory(root, found.changed[root]) or found
+
+    async def _inventory(self, folder: URL, changed: str) -> Sitemap | None:
+        """Sphinx lists every page in objects.inv, at the root of the docs."""
+        path = folder.path.rstrip("/").split("/")
+        for depth in range(len(path), max(len(path) - _FOLDERS_UP, 0), -1):
+            root = self._origin.with_path("/".join(path[:depth]) + "/")
+            with suppress(RefusedError, MissingError, zlib.error):
+                packed = (await self.fetch(root / "objects.inv")).body.split(b"\n", 4)[-1]
+                listed = await to_thread(self._inventory_pages, packed, root)
+                if pages := [url for url in listed if f"{url.path}/".startswith("/".join(path) + "/")]:
+                    return Sitemap(dict.fromkeys(pages, changed))
+        return None
+
+    def _inventory_pages(self, packed: bytes, root: URL) -> list[URL]:
+        lines = zlib.decompressobj().decompress(packed, MAX_RECORD_SIZE).decode(errors="replace")
+        links = (f"{root}{link.replace('$', name)}" for name, link in _INVENTORY_PAGE.findall(lines))
+        return list(filter(None, map(self.own, links)))
 
     async def sitemap_for(self, folder: URL) -> Sitemap:
         """The pages under `folder`, from its own sitemap or else the site's. Raises MissingError if none lists any."""

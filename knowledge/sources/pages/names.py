@@ -3,10 +3,13 @@
 import re
 from typing import Literal
 
-PageFormat = Literal["markdown", "rst", "html"]
+PageFormat = Literal["markdown", "rst", "html", "notebook", "gallery"]
 
 _FORMATS: dict[str, PageFormat] = {"md": "markdown", "markdown": "markdown", "mdx": "markdown", "rst": "rst"}
-_FORMATS |= {"html": "html", "htm": "html", "xhtml": "html"}
+_FORMATS |= {"html": "html", "htm": "html", "xhtml": "html", "ipynb": "notebook"}
+_GALLERY = re.compile(
+    r"(?:^|/)(?:docs?|[\w-]*(?:tutorial|example|galler|how_?to)\w*)/(?:.*/)?(?!conf\.|_)[^/]+\.py$", re.I
+)
 _NO_HELP = re.compile(
     r"(?:^|/)(?:change-?logs?|changes|history|news|release[-_]?notes|licen[cs]es?|copying|notice|authors|maintainers"
     r"|code[-_]of[-_]conduct|genindex(?:-\w+)?|py-modindex|search|404|print|\w+_template|agents|claude)"
@@ -18,6 +21,9 @@ _MOST_HELP = re.compile(r"faq|trouble|install|build|compil|error|problem|issue|s
 
 
 def format_of(path: str) -> PageFormat | None:
+    """A script among the docs may be a tutorial, which only its text can settle."""
+    if _GALLERY.search(path):
+        return "gallery"
     return _FORMATS.get(path.rpartition(".")[2].lower()) if "." in path else None
 
 

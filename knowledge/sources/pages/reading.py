@@ -10,6 +10,7 @@ from knowledge.sources.pages.labels import label_at
 from knowledge.sources.pages.markdown import front_matter, markdown_to_html
 from knowledge.sources.pages.names import PageFormat
 from knowledge.sources.pages.sections import Outline, Section, outline_of
+from knowledge.sources.pages.tutorials import gallery_to_rst, notebook_to_markdown
 from knowledge.sources.quoted_errors import quoted_errors
 from knowledge.sources.records import digest, one_line
 from knowledge.text.addresses import address_key, is_web_address
@@ -36,6 +37,10 @@ class Page(NamedTuple):
 def read_page(text: str, format: PageFormat, name: str, url: str | None) -> Page:
     """Raises what `records.guarded` catches."""
     text, title = clean_characters(text), ""
+    if format == "notebook":
+        text, format = clean_characters(notebook_to_markdown(text)), "markdown"
+    elif format == "gallery":
+        text, format = gallery_to_rst(text), "rst"
     if format == "markdown":
         fields, text = front_matter(text)
         url = fields["url"] if is_web_address(fields.get("url")) else url

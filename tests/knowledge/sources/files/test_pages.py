@@ -211,3 +211,74 @@ def test_any_page_gives_distinct_threads_with_text(text, format):
     threads = [thread for _, thread in threads_of(read_page(text, format, "a", f"{DOCS}/a"))]
     assert len({thread.key for thread in threads}) == len(threads)
     assert all(thread.title and thread.posts[1].body for thread in threads)
+
+
+def folder_of(tmp_path, files):
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    return tmp_path / "docs"
+
+
+@pytest.mark.parametrize(
+    ("page", "line"),
+    [
+        ("a.md", "```{include} z/steps.md\n```"),
+        ("a.md", ":::{include} /z/steps.md\n:relative-docs: z\n:::"),
+        ("a.md", '--8<-- "z/steps.md"'),
+        ("a.md", '{%\n  include-markdown "./z/steps.md"\n%}'),
+        ("a.md", "{!z/steps.md!}"),
+        ("a.md", "```{literalinclude} z/steps.sh\n:language: sh\n```"),
+        ("a.rst", ".. include:: z/steps.inc"),
+        ("a.rst", ".. literalinclude:: z/steps.sh\n   :start-after: begin\n   :end-before: end"),
+    ],
+)
+def test_an_included_file_stands_in_the_page(tmp_path, page, line):
+    steps = "Run make zlib as any user."
+    files = {f"docs/{page}": f"Building\n========\n\n{line}\n", "docs/z/steps.md": steps, "docs/z/steps.inc": steps}
+    found = read(folder_of(tmp_path, files | {"docs/z/steps.sh": f"# begin\n{steps}\n# end\n"}), base_url=DOCS)
+    [section] = [thread for thread in found.threads if thread.title == "Building"]
+    assert steps in section.posts[1].body
+    assert not any(skipped.broken for skipped in found.skipped)
+
+
+def test_includes_stay_inside_the_folder_and_end(tmp_path):
+    files = {
+        "secret.md": "# Secret\nThe key is under the mat.",
+        "docs/out.md": f"```{{include}} ../secret.md\n```\n```{{include}} {tmp_path}/secret.md\n```",
+        "docs/loop.md": "# Loop\nIt comes round again and again.\n\n" + "{!loop.md!}\n{!_more.md!}\n" * 50,
+        "docs/_more.md": "{!_more.md!}\n{!loop.md!}\n" * 50,
+    }
+    found = read(folder_of(tmp_path, files))
+    assert [bodies(thread)[1] for thread in found.threads] == ["It comes round again and again."]
+    assert not any(skipped.broken for skipped in found.skipped)
+
+
+def test_a_chapter_is_stored_once_at_the_address_that_shows_it(tmp_path):
+    files = {
+        "docs/all.md": "# Recipes\nThese are all our recipes.\n\n```{include} gui.md\n```",
+        "docs/gui.md": "## Windows\nOpen one from the menu.",
+        "docs/index.md": "```{include} intro.md\n```",
+        "docs/intro.md": "# Welcome\nIt compiles models for you.",
+    }
+    found = read(folder_of(tmp_path, files), base_url=DOCS)
+    assert [one.url.removeprefix(DOCS) for one in found.threads] == ["/all#recipes", "/gui#windows", "/#welcome"]
+
+
+def test_gallery_scripts_and_notebooks_are_pages(tmp_path):
+    script = (
+        '# Licensed to all.\n"""\n.. _rpc:\n\nRemote runs\n===========\nThis runs a model on a board.\n"""\n'
+        + "#" * 70
+        + "\n# Start the server\n# ----------------\n# Do this on the board:\n\nserve(port=9090)  # any port\n"
+    )
+    notebook = (
+        '{"cells": [{"cell_type": "markdown", "source": ["# Export\\n", "Save the library like this."]},'
+        '{"cell_type": "code", "source": "lib.export()", "outputs": [{"text": "noise"}]}]}'
+    )
+    files = {"docs/rpc.py": script, "docs/export.ipynb": notebook, "docs/conf.py": '"""Settings."""\nx = 1'}
+    found = read(folder_of(tmp_path, files), base_url=DOCS)
+    assert {one.url.removeprefix(DOCS): bodies(one)[1].replace("```python", "```") for one in found.threads} == {
+        "/export.html#export": "Save the library like this.\n\n```\nlib.export()\n```",
+        "/rpc.html#remote-runs": "This runs a model on a board.",
+        "/rpc.html#start-the-server": "Do this on the board:\n\n```\nserve(port=9090)  # any port\n```",
+    }

@@ -82,7 +82,7 @@ def test_a_troubleshooting_page_gives_a_note_for_each_heading(write):
 @pytest.mark.parametrize("url", ["https://docs.example.org/faq", f"{SITE}/t/link-fails/812"])
 def test_notes_that_cite_one_address_replace_neither_each_other_nor_the_topic_there(write, url):
     notes = [write(f"{name}.md", f"---\nurl: {url}\n---\n# {name}\n{ERROR}\nInstall zlib.") for name in "AB"]
-    first, second, topic, _ = read(*notes, SAMPLES / "threads.jsonl").threads
+    topic, _, first, second = read(SAMPLES / "threads.jsonl", *notes).threads
     assert len({first.key, second.key, topic.key}) == 3
     assert first.posts[1].url.startswith(url)
 

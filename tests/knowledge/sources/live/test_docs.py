@@ -1,4 +1,5 @@
 import gzip
+import zlib
 from datetime import timedelta
 
 import pytest
@@ -183,3 +184,17 @@ def test_a_repository_with_no_docs_gives_no_source_for_them(github, sync):
     assert [source.kind for source in sync.archive.store.sources.all()] == ["github-issues"]
     with pytest.raises(SeenitError, match="has no docs"):
         sync(f"{github.url}/docs")
+
+
+@pytest.mark.parametrize(
+    ("address", "versions"),
+    [("", ["latest", "stable", "v1.0"]), ("/en/stable/", ["latest", "stable"]), ("/en/stable/help", [])],
+)
+def test_a_sphinx_site_is_read_by_its_inventory_where_the_sitemap_lists_no_pages(site, sync, address, versions):
+    for version in versions:
+        site.publish(f"/en/{version}/", "<h1>Welcome</h1>")
+    listed = b"help/faq std:doc -1 $.html FAQ\nzlib std:label -1 help/faq.html#$ Zlib\n"
+    site.pages["/en/stable/objects.inv"] = b"# Sphinx inventory version 2\n#\n#\n#\n" + zlib.compress(listed)
+    site.pages["/en/stable/help/faq.html"] = faq("zlib")
+    sync(site.origin + address)
+    assert links(sync, site.origin) == ["/en/stable/help/faq.html#zlib"]
