@@ -84,7 +84,7 @@ def read_paste(text: str | None, file: Path | None) -> GivenPaste:
             raise OversizeError
         if holds_picture(content):
             return _from_screenshot(content)
-        paste = "\n".join(logs_in(content, MAX_PASTE_BYTES)[0])
+        paste = "\n".join(part.text for part in logs_in(content, MAX_PASTE_BYTES)[0])
     except OversizeError:
         remedy = "Give the part around the failure, such as `tail -n 2000`."
         raise TooLargeError(f"The log is larger than 20 MB. {remedy}") from None

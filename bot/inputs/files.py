@@ -4,7 +4,7 @@ import io
 import re
 from pathlib import PurePosixPath
 
-from bot.inputs.model import Attachment, OversizeError, UnreadError
+from bot.inputs.model import Attachment, OversizeError, ReadPart, UnreadError
 from knowledge.sources.files.containers import UNPACKS_TOO_LARGE, Unpacker
 from knowledge.sources.model import Skipped
 from knowledge.text.decoding import decode_text
@@ -53,8 +53,8 @@ def holds_picture(data: bytes) -> bool:
     return _PICTURE_START.match(data) is not None
 
 
-def logs_in(data: bytes, most_bytes: int) -> tuple[list[str], int]:
-    """The texts in a plain or packed file, and the bytes that they took unpacked. Raises UnreadError."""
+def logs_in(data: bytes, most_bytes: int) -> tuple[list[ReadPart], int]:
+    """A plain or packed file's texts, by their paths in it, and their bytes unpacked. Raises UnreadError."""
     if len(data) > most_bytes:
         raise OversizeError
     contents = []
@@ -65,10 +65,10 @@ def logs_in(data: bytes, most_bytes: int) -> tuple[list[str], int]:
             raise OversizeError
         elif item.broken:
             raise UnreadError(_REFUSALS.get(item.reason, _DAMAGED))
-    texts = [text for text in map(_text_of, contents) if text is not None]
+    texts = [ReadPart(path.strip("/"), text) for path, content in contents if (text := _text_of(content)) is not None]
     if not texts:
-        raise UnreadError(NOT_TEXT if contents == [data] else "it holds no plain text. Send the log itself.")
-    return texts, sum(map(len, contents))
+        raise UnreadError(NOT_TEXT if contents == [("", data)] else "it holds no plain text. Send the log itself.")
+    return texts, sum(len(content) for _, content in contents)
 
 
 def _text_of(data: bytes) -> str | None:
@@ -80,11 +80,11 @@ def _text_of(data: bytes) -> str | None:
     return None if is_binary else text
 
 
-class _LogUnpacker(Unpacker[bytes]):
+class _LogUnpacker(Unpacker[tuple[str, bytes]]):
     """For a file that anyone may have sent."""
 
     def __init__(self, most_bytes: int) -> None:
-        super().__init__(lambda file: iter([file.stream.read()]))
+        super().__init__(lambda file: iter([(file.path, file.stream.read())]))
         self._most_bytes, self._members = most_bytes, 0
 
     def most_unpacked(self, packed: int) -> int:
@@ -102,4 +102,4 @@ class _LogUnpacker(Unpacker[bytes]):
         return True
 
     def is_unsafe(self, name: str) -> bool:
-        return False  # `zip logs.zip ../build.log` is honest, and a log's name is not used.
+        return False  # `zip logs.zip ../build.log` is honest, and a log's name is only shown.

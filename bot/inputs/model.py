@@ -54,8 +54,24 @@ class Logs(NamedTuple):
     remarks: list[str]
 
 
+class ReadPart(NamedTuple):
+    name: str  # of a file, and empty for the message itself
+    text: str
+
+
 class Reading(NamedTuple):
     text: str  # the message and all that was read
     errors: list[FoundError]  # of `text`
     remarks: tuple[str, ...] = ()  # plain sentences for the asker, such as why a file was not read
     misread: bool = False  # the error comes from a screenshot, so a character may be wrong
+    parts: tuple[ReadPart, ...] = ()  # `text` is these, with a line break between them
+    passed_over: tuple[str, ...] = ()  # the names of pictures that were not read
+
+    def locate(self, line: int) -> tuple[ReadPart, int]:
+        """The part that holds a line of `text`, and the number of lines before that part."""
+        before = 0
+        for part in self.parts:
+            if line <= (end := before + part.text.count("\n") + 1):
+                return part, before
+            before = end
+        return ReadPart("", self.text), 0

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 from bot.inputs import screenshots
 from bot.inputs.files import NOT_TEXT, holds_picture, is_picture, logs_in, may_be_log
 from bot.inputs.links import LogLink, links_in
-from bot.inputs.model import Attachment, Logs, OversizeError, Reading, UnreadError, Upload
+from bot.inputs.model import Attachment, Logs, OversizeError, Reading, ReadPart, UnreadError, Upload
 from knowledge.errors import MAX_PASTE_BYTES, FoundError, read_errors
 from knowledge.problems import SeenitError
 from knowledge.text.decoding import well_formed
@@ -58,16 +58,16 @@ class Inputs:
         await message.find_errors()
         if not message.has_cause:
             await self._add_links(message, text)
-        for picture in message.pictures[:_MOST_PICTURES]:
-            if not message.has_cause:
-                await self._add_picture(message, picture, asked=asked)
+        for _ in range(_MOST_PICTURES):
+            if message.pictures and not message.has_cause:
+                await self._add_picture(message, message.pictures.pop(0), asked=asked)
         return message.reading()
 
     async def read_logs(self, files: Sequence[Attachment], max_mb: float = 8) -> Logs:
         """Plain and packed logs only."""
         message = _Message("", max_mb, asyncio.to_thread, lambda _: None)
         await self._add_logs(message, files)
-        return Logs(message.texts, message.remarks)
+        return Logs([part.text for part in message.texts], message.remarks)
 
     async def _add_logs(self, message: "_Message", files: Sequence[Attachment]) -> None:
         message.pictures += filter(is_picture, files)
@@ -80,7 +80,7 @@ class Inputs:
                 if holds_picture(data):
                     message.pictures.append(Upload(file.name, data))
                 else:
-                    await message.add_file(data)
+                    await message.add_file(data, _name(file))
             except UnreadError as problem:
                 message.note_unread(f"read {_name(file)}", problem)
         if len(others) > _MOST_FILES:
@@ -97,7 +97,7 @@ class Inputs:
             return
         # A picture with no error in it would only drown the asker's own words.
         if await message.compute(lambda: read_errors(text)):
-            message.screenshots.append(text)
+            message.screenshots.append(ReadPart(_name(picture), text))
             await message.find_errors()
         else:
             message.remarks.append(f"I found no error in {_name(picture)}. Paste the error as text.")
@@ -106,7 +106,7 @@ class Inputs:
         links = links_in(text, self._settings.paste_sites, self._settings.github_links)
         for link in [link for link in links if link.target][:_MOST_LINKS]:
             try:
-                await message.add_file(await self._fetch(link, message.room))
+                await message.add_file(await self._fetch(link, message.room), link.host[:_LONGEST_NAME])
             except UnreadError as problem:
                 message.note_unread(f"open the link to {link.host[:_LONGEST_NAME]}", problem)
                 continue
@@ -145,9 +145,9 @@ class _Message:
     def __init__(self, text: str, max_mb: float, compute: Compute, weigh: Callable[[int], None]) -> None:
         self.compute, self._weigh, self._max_mb = compute, weigh, max_mb
         self.room = min(int(max_mb * (1 << 20)), MAX_PASTE_BYTES - len(text))
-        self.texts = [text] if text.strip() else []
-        self.screenshots: list[str] = []
-        self.pictures: list[Attachment] = []
+        self.texts = [ReadPart("", text)] if text.strip() else []
+        self.screenshots: list[ReadPart] = []
+        self.pictures: list[Attachment] = []  # not read yet
         self.remarks: list[str] = []
         self._text = ""
         self._errors: list[FoundError] = []
@@ -171,10 +171,12 @@ class _Message:
             log.warning("Could not read an attached file. %s", problem)
             raise UnreadError("I could not fetch it. Paste the error as text.") from problem
 
-    async def add_file(self, data: bytes) -> None:
+    async def add_file(self, data: bytes, name: str) -> None:
         self._weigh(len(data))
         texts, size = await self.compute(lambda: logs_in(data, self.room))
-        self.texts += [text for text in texts if text and not text.isspace()]
+        self.texts += [
+            ReadPart(f"{name}: {path}" if path else name, text) for path, text in texts if text and not text.isspace()
+        ]
         self.room -= size
 
     def note_unread(self, action: str, problem: UnreadError) -> None:
@@ -183,18 +185,19 @@ class _Message:
 
     async def find_errors(self) -> None:
         def join_and_read() -> tuple[str, list[FoundError]]:
-            text = well_formed("\n".join([*self.texts, *self.screenshots]))
+            text = well_formed("\n".join(part.text for part in (*self.texts, *self.screenshots)))
             return text, read_errors(text)
 
-        self._weigh(sum(map(len, self.texts)))
+        self._weigh(sum(len(part.text) for part in self.texts))
         self._text, self._errors = await self.compute(join_and_read)
 
     def reading(self) -> Reading:
         misread = bool(self.screenshots and self._errors) and self._errors[0].line > self._lines_before_screenshots()
-        return Reading(self._text, self._errors, (*self.remarks, *[MAY_BE_MISREAD] * misread), misread)
+        remarks, parts = (*self.remarks, *[MAY_BE_MISREAD] * misread), (*self.texts, *self.screenshots)
+        return Reading(self._text, self._errors, remarks, misread, parts, tuple(map(_name, self.pictures)))
 
     def _lines_before_screenshots(self) -> int:
-        return sum(text.count("\n") + 1 for text in self.texts)
+        return sum(part.text.count("\n") + 1 for part in self.texts)
 
 
 def _name(file: Attachment) -> str:

@@ -1,12 +1,16 @@
 """Reading what a request holds, within a size and a time."""
 
 import asyncio
+import gzip
+import io
+import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import msgspec
-from aiohttp import BodyPartReader, web
+from aiohttp import BodyPartReader, MultipartReader, StreamReader, web
 from aiohttp.http import HttpProcessingError
 from msgspec import inspect
 
@@ -33,12 +37,12 @@ def too_large(limit: int) -> RefusalError:
 
 
 @asynccontextmanager
-async def _reading(request: web.Request, limit: int) -> AsyncIterator[web.Request]:
+async def _reading(request: web.Request, limit: int) -> AsyncIterator[None]:
     if (request.content_length or 0) > limit:
         raise too_large(limit)
     try:
         async with asyncio.timeout(_READ_SECONDS):
-            yield request.clone(client_max_size=limit, client_max_fields=_MOST_FIELDS)
+            yield
     except web.HTTPRequestEntityTooLarge:
         raise too_large(limit) from None
     except TimeoutError:
@@ -89,8 +93,8 @@ def read_query(request: web.Request, kind: type[_Form]) -> _Form:
 
 
 async def read_form(request: web.Request, kind: type[_Form]) -> _Form:
-    async with _reading(request, FORM_BYTES) as bounded:
-        fields = await bounded.post()
+    async with _reading(request, FORM_BYTES):
+        fields = await request.clone(client_max_size=FORM_BYTES, client_max_fields=_MOST_FIELDS).post()
     texts = {name: value.replace("\r\n", "\n") for name, value in fields.items() if isinstance(value, str)}
     return _converted(texts, kind)
 
@@ -100,32 +104,48 @@ class Submission(NamedTuple):
     files: list[Upload]
 
 
+async def _whole(read: Callable[[int], Awaitable[bytes]], limit: int, take_room: Callable[[int], None]) -> bytes:
+    chunks, size = [], 0
+    while chunk := await read(_CHUNK_BYTES):
+        if (size := size + len(chunk)) > limit:
+            raise too_large(limit)
+        take_room(len(chunk))
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+async def read_body(request: web.Request, limit: int, take_room: Callable[[int], None]) -> bytes:
+    """Unpacked, if it has a Content-Encoding. None of it touches the disk."""
+    async with _reading(request, limit):
+        body = await _whole(request.content.read, limit, take_room)
+    if request.headers.get("Content-Encoding", "identity").lower() == "identity":
+        return body
+    # aiohttp could unpack it, but takes a body that is cut short for a whole one.
+    try:
+        with gzip.open(io.BytesIO(body)) as unpacking:
+            take_room(-len(body))
+            return await _whole(partial(asyncio.to_thread, unpacking.read), limit, take_room)
+    except (OSError, EOFError, zlib.error) as problem:
+        raise RefusalError(400, "The body is cut short, or is not gzip. Send it again.") from problem
+
+
 async def read_paste(request: web.Request, limit: int, take_room: Callable[[int], None]) -> Submission:
-    """The body as it is, or a multipart form's `text` and `file`. None of it touches the disk."""
-    paste, size = Submission([], []), 0
-
-    async def whole(read_chunk: Callable[[int], Awaitable[bytes]]) -> bytes:
-        nonlocal size
-        chunks = []
-        while chunk := await read_chunk(_CHUNK_BYTES):
-            if (size := size + len(chunk)) > limit:
-                raise too_large(limit)
-            take_room(len(chunk))
-            chunks.append(chunk)
-        return b"".join(chunks)
-
-    async with _reading(request, limit) as bounded:
-        if request.content_type != "multipart/form-data":
-            body = await whole(bounded.content.read)
-            is_file = holds_picture(body) or body.startswith(_PACKED)
-            return Submission([], [_upload("the file", body)]) if is_file else Submission([body], [])
-        parts = await bounded.multipart()
+    """The body as it is, or a multipart form's `text` and `file`."""
+    body = await read_body(request, limit, take_room)
+    if request.content_type != "multipart/form-data":
+        is_file = holds_picture(body) or body.startswith(_PACKED)
+        return Submission([], [_upload("the file", body)]) if is_file else Submission([body], [])
+    paste, stream = Submission([], []), StreamReader(request.protocol, limit, loop=asyncio.get_running_loop())
+    stream.feed_data(body)
+    stream.feed_eof()
+    async with _reading(request, limit):
+        parts = MultipartReader(request.headers, stream)
         for _ in range(_MOST_FIELDS + 1):
             if (part := await parts.next()) is None:
                 return paste
             if not isinstance(part, BodyPartReader) or not part.name:
                 break
-            data = await whole(part.read_chunk)
+            data = await _whole(part.read_chunk, limit, lambda _: None)
             if part.name == "file" and data:
                 paste.files.append(_upload(part.filename or "the file", data))
             elif part.name == "text":

@@ -40,7 +40,9 @@ class WebFront:
     async def run(self, stop: asyncio.Event) -> None:
         site = Site(self._answerer, self._settings, self.tokens)
         # No access log: an address can name a private thread.
-        runner = web.AppRunner(self._application(site), access_log=None, shutdown_timeout=_FINISH_SECONDS)
+        runner = web.AppRunner(
+            self._application(site), access_log=None, auto_decompress=False, shutdown_timeout=_FINISH_SECONDS
+        )
         await runner.setup()
         try:
             await self._listen(runner)

@@ -66,13 +66,15 @@ def _lines_of(error: FoundError, lines: list[str]) -> range:
     last = error.line
     pieces = ["".join(clean_text(line[:_LONGEST_LINE]).split()) for line in lines[last - 1 : last + _LONGEST_WRAP]]
     read = next((size for size in range(min(len(text), len(pieces[0])), 0, -1) if pieces[0].endswith(text[:size])), 0)
-    for piece in pieces[1:]:
+    for number, piece in enumerate(pieces[1:], last + 1):
+        if not piece:  # CMake sets a path apart with blank lines
+            continue
         rest = text[read:] if read else ""
         # A tool may put a prefix of its own before each line.
         size = next((size for size in range(min(len(rest), len(piece)), 0, -1) if piece.endswith(rest[:size])), 0)
         if not rest or not (piece.startswith(rest) or 2 * size > len(piece)):
             break
-        read, last = read + (size or len(rest)), last + 1
+        read, last = read + (size or len(rest)), number
     return range(error.line, last + 1)
 
 

@@ -4,11 +4,13 @@ import time
 from collections.abc import Callable
 
 from aiohttp import web
+from msgspec.structs import replace
 
-from bot.core.answer_json import answer_json
+from bot.core.answer_json import Json, answer_json, error_json
 from bot.core.decision_log import log_decision
 from bot.core.forum import where_to_ask
 from bot.inputs import Reading, inputs_of
+from bot.inputs.model import ReadPart
 from bot.replies import labels
 from bot.replies.new_topic import new_topic_link
 from bot.reports.error_excerpts import excerpt_of
@@ -18,10 +20,14 @@ from bot.web.log_view import log_stretches
 from bot.web.refusals import RefusalError
 from bot.web.site import SITE, json_response
 from index.results import Answer, Hints
+from knowledge.errors import FoundError
+from knowledge.text.secrets import mask_secrets
 
 routes = web.RouteTableDef()
 
 _LONGEST_IN_A_LINK = 600
+_LONGEST_MASKED = 20_000
+_SOURCES = 3  # quoted or linked
 
 EXAMPLE = """\
 $ make
@@ -46,22 +52,33 @@ async def ask(request: web.Request) -> web.Response:
     site = request.app[SITE]
     forum = await site.work(where_to_ask, site.archive)
 
-    def respond(reading: Reading, answer: Answer, files: list[str]) -> web.Response:
+    def respond(reading: Reading, answer: Answer) -> web.Response:
         suggestions = [] if answer.fixes else answer.suggestions
-        shown = {one.key for one in answer.fixes} | {match.key for match in suggestions}
+        quoted = {one.key for one in answer.fixes} | {match.key for match in suggestions}
+        others = [match for match in answer.matches if match.key not in quoted]
+        linked = 0 if answer.verdict == "none" else max(0, _SOURCES - len(quoted))
+        error = next(iter(answer.errors), None)
+        words = "" if error else mask_secrets(reading.text[:_LONGEST_MASKED]).strip()[:_LONGEST_IN_A_LINK]
+        part, errors = _errors_by_file(reading, answer)
+        passed_over = [f"I did not read {name}, since I had enough to go on." for name in reading.passed_over]
         return site.render(
             request,
             "answer.html",
+            here="/?asked",
             answer=answer,
             heading=labels.heading(answer),
             advice=labels.next_step(answer),
-            remarks=[*reading.remarks, *[labels.INDEXING] * answer.indexing],
-            files=files,
+            remarks=[*reading.remarks, *passed_over, *[labels.INDEXING] * answer.indexing],
+            words=words,
+            first=next(iter(errors), None),
+            file=part.name,
+            other_files=[other.name for other in reading.parts if other.name and other is not part],
+            log=log_stretches(part.text, errors),
             suggestions=suggestions,
-            others=[match for match in answer.matches if match.key not in shown],
-            log=log_stretches(reading.text, answer.errors),
+            see_also=others[:linked],
+            others=others[linked:],
             excerpt=_excerpt(reading.text, answer) if is_maintainer(request) else None,
-            new_topic=new_topic_link(forum, next(iter(answer.errors), None)) if forum else None,
+            new_topic=new_topic_link(forum, error, words) if forum else None,
             limit=site.paste_bytes,
         )
 
@@ -70,10 +87,26 @@ async def ask(request: web.Request) -> web.Response:
 
 @routes.post("/api/ask")
 async def ask_for_json(request: web.Request) -> web.Response:
-    def respond(reading: Reading, answer: Answer, _: list[str]) -> web.Response:
-        return json_response(answer_json(answer) | ({"remarks": reading.remarks} if reading.remarks else {}))
+    def placed(reading: Reading, error: FoundError) -> Json:
+        part, before = reading.locate(error.line)
+        return error_json(error) | {"file": mask_secrets(part.name) or None, "line": error.line - before}
+
+    def respond(reading: Reading, answer: Answer) -> web.Response:
+        fields = answer_json(answer) | ({"remarks": reading.remarks} if reading.remarks else {})
+        if len(reading.parts) > 1:
+            fields["errors"] = [placed(reading, error) for error in answer.errors]
+        return json_response(fields)
 
     return await _answer(request, respond)
+
+
+def _errors_by_file(reading: Reading, answer: Answer) -> tuple[ReadPart, list[FoundError]]:
+    """The file that holds the first error, and its errors by its own line numbers."""
+    if not answer.errors:
+        return ReadPart("", ""), []
+    part, before = reading.locate(answer.errors[0].line)
+    inside = (error for error in answer.errors if reading.locate(error.line)[1] == before)
+    return part, [replace(error, line=error.line - before) for error in inside]
 
 
 def _excerpt(text: str, answer: Answer) -> str | None:
@@ -84,26 +117,23 @@ def _excerpt(text: str, answer: Answer) -> str | None:
     return excerpt_of(error, text, _LONGEST_IN_A_LINK) or error.message[:_LONGEST_IN_A_LINK]
 
 
-async def _answer(request: web.Request, respond: Callable[[Reading, Answer, list[str]], web.Response]) -> web.Response:
+async def _answer(request: web.Request, respond: Callable[[Reading, Answer], web.Response]) -> web.Response:
     site = request.app[SITE]
     site.asks.spend((client_of(request), role_of(request)))
 
-    def answered(reading: Reading, files: list[str]) -> web.Response:
+    def answered(reading: Reading) -> web.Response:
         if not reading.text or reading.text.isspace():
             nothing = "There is nothing to read. Send a log, an error or a question."
             raise RefusalError(400, " ".join(reading.remarks) or nothing)
         started = time.perf_counter()
         answer = site.answerer.ask(reading.text, viewer_of(request), reading.errors, Hints(misread=reading.misread))
         log_decision("web", "replied", "asked", verdict=answer.verdict, seconds=round(time.perf_counter() - started, 4))
-        return respond(reading, answer, files)
+        return respond(reading, answer)
 
     with site.pastes.hold() as take_room:
         paste = await read_paste(request, site.paste_bytes, take_room)
-        text, names = (
-            await site.work(paste_text, paste.texts, request.content_type),
-            [file.name for file in paste.files],
-        )
+        text = await site.work(paste_text, paste.texts, request.content_type)
         paste.texts.clear()  # up to 20 MB that the rest does not need
         reading = await inputs_of(site.archive).read(text, paste.files, site.paste_bytes / 2**20, compute=site.work)
         paste.files.clear()
-        return await site.work(answered, reading, names)
+        return await site.work(answered, reading)

@@ -11,6 +11,7 @@ _TYPES = {
     "style.css": "text/css",
     "paste.js": "text/javascript",
     "progress.js": "text/javascript",
+    "sign-in.js": "text/javascript",
     "icon.svg": "image/svg+xml",
 }
 

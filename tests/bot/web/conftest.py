@@ -2,7 +2,9 @@ from contextlib import AsyncExitStack
 
 import aiohttp
 import pytest
+from playwright.async_api import async_playwright, expect
 
+from scripts.screenshot import QUIET_FLAGS, find_chromium
 from tests.bot.web.serving import READ_TOKEN, TOKEN, serving
 
 
@@ -40,3 +42,24 @@ async def client(serve):
 async def url(answerer, token_file):
     async with serving(answerer) as front:
         yield front.url
+
+
+@pytest.fixture
+async def browser():
+    assert find_chromium(), "CI is set, so Chromium must be on PATH."
+    expect.set_options(timeout=20_000)
+    async with async_playwright() as playwright:
+        launched = await playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_FLAGS)
+        yield launched
+        await launched.close()
+
+
+@pytest.fixture
+async def page(url, browser):
+    """Fails the test if a page logs an error, breaks its policy or loads anything from elsewhere."""
+    opened, problems = await browser.new_page(base_url=url), []
+    opened.on("pageerror", problems.append)
+    opened.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    opened.on("request", lambda request: request.url.startswith((url, "file:")) or problems.append(request.url))
+    yield opened
+    assert problems == []

@@ -1,20 +1,24 @@
 import asyncio
 import gzip
+import html
 import io
 import json
+import re
 import threading
 import zipfile
 
 import pytest
+from msgspec.structs import replace
+from yarl import URL
 
 from bot.inputs.screenshots import is_installed
 from bot.settings import Settings
 from bot.settings.inputs import InputSettings
 from bot.web.limits import PasteRoom, RateLimit
 from bot.web.refusals import RefusalError
-from tests.bot.web.serving import AS_MAINTAINER, paste_form
+from tests.bot.web.serving import AS_MAINTAINER, add, paste_form
 from tests.fakes.links import FakeFiles
-from tests.samples import FORUM, SOLVED_PASTE, UNKNOWN_PASTE, WRAPPER_PASTE
+from tests.samples import FORUM, SOLVED_PASTE, UNKNOWN_PASTE, WRAPPER_PASTE, make_thread
 from tests.screenshots import screenshot
 
 
@@ -201,3 +205,55 @@ async def test_a_fault_is_logged_and_not_shown(client, answerer, monkeypatch, ca
     response = await client.post("/api/ask", data=SOLVED_PASTE)
     assert response.status == 500
     assert "a detail" in caplog.text and "a detail" not in await response.text()
+
+
+async def test_a_packed_body_that_is_cut_short_is_refused(client):
+    log = "a.c:1:2: warning: unused variable 'x'\n" + "".join(f"step {n}\n" for n in range(9_000)) + SOLVED_PASTE
+    packed = gzip.compress(log.encode())
+    for body in (packed[: len(packed) // 2], packed[:-4], log.encode()):
+        response = await client.post("/api/ask", data=body, headers={"Content-Encoding": "gzip"})
+        assert response.status == 400 and "cut short" in (await response.json())["error"]
+    form = paste_form(SOLVED_PASTE)()
+    headers = {"Content-Encoding": "gzip", "Content-Type": form.content_type}
+    response = await client.post("/api/ask", data=gzip.compress(await form.as_bytes()), headers=headers)
+    assert (await response.json())["verdict"] == "answer"
+
+
+async def test_an_error_in_a_zip_is_placed_in_its_own_file(client):
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as packing:
+        packing.writestr("1_setup.txt", "checking for gcc... yes\n" * 40)
+        packing.writestr("2_build.txt", SOLVED_PASTE)
+    answer = await (await client.post("/api/ask", data=paste_form("It fails.", zipped.getvalue()))).json()
+    assert (answer["errors"][0]["file"], answer["errors"][0]["line"]) == ("build.log: 2_build.txt", 2)
+    page = await (await client.post("/", data=paste_form(file=zipped.getvalue()))).text()
+    assert "on line 2<" in page and "Also read: build.log: 1_setup.txt" in page
+
+
+async def test_the_highlight_runs_past_a_messages_blank_lines(client):
+    log = (
+        "CMake Error at CMakeLists.txt:8 (add_subdirectory):\n  The source directory\n\n    /opt/pouch/vendor\n\n"
+        "  does not contain a CMakeLists.txt file.\n\n-- Configuring incomplete, errors occurred!"
+    )
+    marked = re.findall("<mark>(.*?)</mark>", await (await client.post("/", data=paste_form(log))).text())
+    assert " ".join(" ".join(marked).split()) == (
+        "The source directory /opt/pouch/vendor does not contain a CMakeLists.txt file."
+    )
+
+
+async def test_imported_issues_give_a_place_to_ask_with_the_question_filled_in(client, archive):
+    add(archive, replace(make_thread(7, "Slow", "It is slow."), url="https://github.com/example/engine/issues/7"))
+    for question, word in (
+        (UNKNOWN_PASTE, "quorum"),
+        ("Where do the purple llamas graze? password=Hunter2x9", "llamas"),
+    ):
+        page = html.unescape(await (await client.post("/", data=paste_form(question))).text())
+        link = URL(re.search(r'href="([^"]*)"[^>]*>Ask on the forum', page)[1])
+        assert str(link.with_query(None)) == "https://github.com/example/engine/issues/new"
+        assert word in link.query["title"] and word in link.query["body"] and "Hunter2" not in page
+
+
+async def test_an_answer_links_the_first_matches_that_it_does_not_quote(client):
+    matches = (await (await client.post("/api/ask", data=SOLVED_PASTE)).json())["matches"]
+    page = html.unescape(await (await client.post("/", data=paste_form(SOLVED_PASTE))).text())
+    linked = re.findall(r'<a href="/thread[^>]*>([^<]*)', page.partition('<details class="more"')[0])
+    assert linked == [match["title"] for match in matches[:3]]

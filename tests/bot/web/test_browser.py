@@ -2,12 +2,10 @@
 
 import asyncio
 import json
-import os
 import re
 
-import pytest
 from msgspec.structs import replace
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from bot.replay.progress import recording_progress
 from bot.replay.running import run_replay
@@ -15,8 +13,8 @@ from bot.replay.saved_replay import lock_of
 from bot.settings import Settings
 from bot.settings.answers import AnswerSettings
 from bot.web.rendering import address
-from scripts.screenshot import QUIET_FLAGS, find_chromium
 from tests.bot.reports.chat import ask_in_chat, vote
+from tests.bot.web.browsing import needs_chromium, paste, sign_in
 from tests.bot.web.serving import TOKEN, add
 from tests.samples import (
     FORUM,
@@ -29,45 +27,10 @@ from tests.samples import (
     make_thread,
 )
 
-pytestmark = pytest.mark.skipif(not find_chromium() and not os.environ.get("CI"), reason="Chromium is not on PATH")
+pytestmark = needs_chromium
 
 SCRIPT = "<script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
 FOLLOWER = make_thread(850, "Plugins fail", f"```\n{link_error('dlopen', 'plugins')}\n```", "Any news?")
-
-
-@pytest.fixture
-async def browser():
-    assert find_chromium(), "CI is set, so Chromium must be on PATH."
-    expect.set_options(timeout=20_000)
-    async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_FLAGS)
-        yield launched
-        await launched.close()
-
-
-@pytest.fixture
-async def page(url, browser):
-    """Fails the test if a page logs an error, breaks its policy or loads anything from elsewhere."""
-    opened, problems = await browser.new_page(base_url=url), []
-    opened.on("pageerror", problems.append)
-    opened.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    opened.on("request", lambda request: request.url.startswith((url, "file:")) or problems.append(request.url))
-    yield opened
-    assert problems == []
-
-
-async def sign_in(page):
-    await page.get_by_role("link", name="Sign in").first.click()
-    await page.get_by_label("Token").fill(TOKEN)
-    await page.keyboard.press("Enter")
-    await expect(page.get_by_role("button", name="Sign out")).to_be_visible()
-
-
-async def paste(page, text):
-    await page.goto("/")
-    await page.get_by_role("textbox").fill(text)
-    await page.get_by_role("button", name="Find the fix").click()
-    await expect(page.get_by_role("heading", name="Ask another")).to_be_visible()
 
 
 async def test_paste_a_log_by_keyboard_and_read_the_fix(page):
@@ -136,10 +99,11 @@ async def test_back_from_a_thread_shows_the_answer_and_keeps_the_question(page, 
     for move in (page.go_back, page.reload):
         await move()
         await expect(page.locator(".answer blockquote")).to_have_text("Add -ldl after the objects.")
-        await expect(page.get_by_role("textbox")).to_have_value(question)
+        await expect(page.get_by_role("textbox")).to_have_value("")
+    await page.get_by_role("button", name="Edit this question").click()
+    await expect(page.get_by_role("textbox")).to_have_value(question)
     await page.go_back()
     await expect(page.get_by_role("heading", name="What failed?")).to_be_visible()
-    await expect(page.get_by_role("textbox")).to_have_value(question)
     assert not any(b"plugin host" in file.read_bytes() for file in home.path.rglob("*") if file.is_file())
 
 

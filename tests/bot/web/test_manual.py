@@ -60,7 +60,7 @@ def look_up(tmp_path):
 
     async def run(url, log, **variables):
         (tmp_path / "build.log").write_text(log)
-        script = re.search(r"```sh\n(gzip .*?)```", WEB, re.DOTALL)[1]
+        script = re.search(r"```sh\n(: >answer.*?)```", WEB, re.DOTALL)[1]
         variables |= {"PATH": os.environ["PATH"], "SEENIT_URL": url}
         process = await asyncio.create_subprocess_shell(script, cwd=tmp_path, env=variables, stdout=PIPE, stderr=PIPE)
         output, problems = await process.communicate()
@@ -89,3 +89,11 @@ async def test_the_ci_recipe_passes_on_the_servers_explanation(answerer, monkeyp
         assert status and "That token is not this server's" in problems
         status, _, problems = await look_up(front.url, SOLVED_PASTE * 100, SEENIT_WEB_READ_TOKEN=READ_TOKEN)
         assert status and "That is over 10.2 kB" in problems
+
+
+async def test_the_ci_recipe_takes_a_last_slash_and_never_prints_an_earlier_answer(answerer, look_up):
+    async with serving(answerer) as front:
+        url = front.url
+        assert "-ldl" in (await look_up(f"{url}/", SOLVED_PASTE))[1][0]["fix"]
+    status, fixes, problems = await look_up(url, UNKNOWN_PASTE)
+    assert status and not fixes and "connect" in problems and "-ldl" not in problems
