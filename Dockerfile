@@ -16,7 +16,7 @@ WORKDIR /src
 RUN pip install --no-cache-dir uv==0.13.15 && uv venv /opt/seenit
 # The dependencies come before the source, so that a change to the source does not install them again.
 COPY pyproject.toml requirements-dev.txt ./
-RUN uv pip install -r pyproject.toml --extra ocr -c requirements-dev.txt
+RUN uv pip install -r pyproject.toml --extra ocr --extra mcp -c requirements-dev.txt
 COPY . .
 # The question fetches the model, and fails the build if seenit cannot answer it or read a screenshot.
 RUN uv pip install --no-deps . \

@@ -41,6 +41,11 @@ def needs_ocr(arguments: list) -> bool:
     return arguments[:1] in (["serve"], ["doctor"]) or any(is_picture(word.split("file=")[-1]) for word in arguments)
 
 
+def extras_for(arguments: list) -> str:
+    wanted = ["ocr"] * needs_ocr(arguments) + ["mcp"] * (arguments[:1] in (["serve"], ["mcp"]))
+    return f"[{','.join(wanted)}]" if wanted else ""
+
+
 def is_picture(name: str) -> bool:
     if not os.path.isfile(name):  # noqa: PTH113  # Path raises for a long text
         return False
@@ -66,7 +71,7 @@ def main(arguments: list) -> None:
         os.chdir(ROOT)
         command = [str(PROGRAMS / "python"), "-m", "pytest", *arguments[1:]]
     else:
-        set_up("[ocr]" if needs_ocr(arguments) else "")
+        set_up(extras_for(arguments))
         command = [str(PROGRAMS / "seenit"), *arguments]
     if os.name == "nt":
         sys.exit(subprocess.call(command))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 if __name__ == "__main__":
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
-    for requirement in [*project["dependencies"], *project["optional-dependencies"]["ocr"]]:
+    extras = project["optional-dependencies"]
+    for requirement in [*project["dependencies"], *extras["ocr"], *extras["mcp"]]:
         if floor := re.match(r"([\w.-]+)(?:\[\w+\])?>=([\w.]+)", requirement):
             print(f"{floor[1]}=={floor[2]}")
         elif ";" not in requirement:

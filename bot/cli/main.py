@@ -27,6 +27,7 @@ COMMANDS = {
     "export": ("export", "Print every thread as JSON Lines."),
     "status": ("status", "Show what the store and the index hold."),
     "serve": ("serve", "Run the bots, the web page and the syncs."),
+    "mcp": ("mcp", "Serve a coding assistant on standard input and output."),
     "init": ("init", "Write a settings file and show how to connect the bots."),
     "doctor": ("doctor", "Check tokens, permissions, the model and the index."),
     "replay": ("replay", "Show what the bot would have said to past questions."),

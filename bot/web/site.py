@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 import msgspec
 from aiohttp import web
@@ -20,6 +20,9 @@ from bot.web.replayer import Replayer
 from bot.web.sessions import Sessions
 from bot.web.tokens import Role, Tokens
 from knowledge.store.note_history import Notes
+
+if TYPE_CHECKING:
+    from mcp.server import MCPServer
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -37,6 +40,7 @@ class Site:
         self.pastes = PasteRoom(self.paste_bytes + 4 * 2**20)
         self.todays_answers = TodaysAnswers(answerer)
         self.replayer = Replayer(self.archive.home)
+        self.mcp: MCPServer | None = None
         self._one_at_a_time = asyncio.Lock()
         # Threads of its own, so that a busy page never keeps the chat bots waiting for one.
         self._workers = ThreadPoolExecutor(2, "web")

@@ -27,7 +27,6 @@ routes = web.RouteTableDef()
 
 _LONGEST_IN_A_LINK = 600
 _LONGEST_MASKED = 20_000
-_SOURCES = 3  # quoted or linked
 
 EXAMPLE = """\
 $ make
@@ -53,10 +52,7 @@ async def ask(request: web.Request) -> web.Response:
     forum = await site.work(where_to_ask, site.archive)
 
     def respond(reading: Reading, answer: Answer) -> web.Response:
-        suggestions = [] if answer.fixes else answer.suggestions
-        quoted = {one.key for one in answer.fixes} | {match.key for match in suggestions}
-        others = [match for match in answer.matches if match.key not in quoted]
-        linked = 0 if answer.verdict == "none" else max(0, _SOURCES - len(quoted))
+        shown = {one.key for one in answer.fixes} | {match.key for match in answer.suggestions}
         error = next(iter(answer.errors), None)
         words = "" if error else mask_secrets(reading.text[:_LONGEST_MASKED]).strip()[:_LONGEST_IN_A_LINK]
         part, errors = _errors_by_file(reading, answer)
@@ -74,9 +70,8 @@ async def ask(request: web.Request) -> web.Response:
             file=part.name,
             other_files=[other.name for other in reading.parts if other.name and other is not part],
             log=log_stretches(part.text, errors),
-            suggestions=suggestions,
-            see_also=others[:linked],
-            others=others[linked:],
+            others=[match for match in answer.matches if match.key not in shown],
+            nearest=labels.NEAREST,
             excerpt=_excerpt(reading.text, answer) if is_maintainer(request) else None,
             new_topic=new_topic_link(forum, error, words) if forum else None,
             limit=site.paste_bytes,

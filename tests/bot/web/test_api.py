@@ -252,7 +252,8 @@ async def test_imported_issues_give_a_place_to_ask_with_the_question_filled_in(c
         assert word in link.query["title"] and word in link.query["body"] and "Hunter2" not in page
 
 
-async def test_an_answer_links_the_first_matches_that_it_does_not_quote(client):
+async def test_an_answer_links_the_first_matches_that_it_does_not_quote(client, archive):
+    add(archive, *(make_thread(n, f"Plugins fail, {n}", f"```\n{SOLVED_PASTE}\n```") for n in (851, 852, 853)))
     matches = (await (await client.post("/api/ask", data=SOLVED_PASTE)).json())["matches"]
     page = html.unescape(await (await client.post("/", data=paste_form(SOLVED_PASTE))).text())
     linked = re.findall(r'<a href="/thread[^>]*>([^<]*)', page.partition('<details class="more"')[0])
