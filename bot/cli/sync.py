@@ -47,6 +47,7 @@ class _Run:
                 full=self._full,
                 allow_removals=self._allow_removals,
                 progress=progress_bar,
+                announce=lambda forecast: click.echo(plain(forecast), err=True),
             )
         except SeenitError as problem:
             self._fail(source.url, str(problem))

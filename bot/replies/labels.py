@@ -84,6 +84,8 @@ def suggestions_heading(matches: Sequence[Match]) -> str:
         return f"I have no fix, but {'this' if len(matches) == 1 else 'these'} may be worth a look"
     if any(match.fix and match.same_problem >= _SAME_PROBLEM for match in matches):
         return "This was reported before, but I found no clear fix to quote"
+    if any(match.kind == "title" for match in matches):
+        return "This was asked before, but I know only the title, so look there for a fix"
     return "This was reported before, with no fix yet"
 
 

@@ -1,7 +1,9 @@
 """Runs one source's sync against a home."""
 
 import hashlib
+import math
 import os
+import time
 from asyncio import to_thread
 from collections.abc import Callable
 from contextlib import AbstractContextManager, aclosing, suppress
@@ -20,6 +22,7 @@ from index.progress import Progress, no_progress
 from knowledge.problems import SeenitError
 from knowledge.sources.live.access import Access
 from knowledge.sources.live.client import Client
+from knowledge.sources.live.discourse import Forum
 from knowledge.sources.live.kinds import find_sources, open_source
 from knowledge.sources.live.model import PageSource
 from knowledge.sources.live.page_syncing import PageSync
@@ -28,6 +31,9 @@ from knowledge.sources.live.syncing import Sync, plan
 from knowledge.sources.model import Skipped
 from knowledge.store.sources import Entries, Source
 from knowledge.store.threads import Outcome
+
+FIRST_INDEXING_SECONDS = 20
+LONGEST_INDEXING_GAP_SECONDS = 120
 
 
 def new_client(settings: SyncSettings) -> Client:
@@ -61,6 +67,18 @@ def _add_up(summary: ImportSummary, step: Step, report: Callable[[Skipped], obje
             report(skipped)
 
 
+def _forecast(forum: Forum, entries: Entries, topics: int) -> str:
+    backed_up = entries.count_backed_up(forum.key_prefix)
+    unread = max(topics - backed_up - entries.count(), 0)
+    minutes = math.ceil((unread + topics / 100 * (1 if backed_up else 3)) * forum.seconds_a_request / 60)
+    duration = f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{minutes} minute{'s' * (minutes != 1)}"
+    start = f"{forum.url} has {topics:,} topics. Reading about {unread:,} takes some {duration}."
+    if backed_up:
+        return f"{start} The rest come from its backup, unless they have changed since."
+    advice = " Importing a backup of the forum first is much faster." * (minutes > 15)
+    return f"{start} Solved and recent ones come first, and are answered from as they arrive.{advice}"
+
+
 async def sync_source(
     archive: Archive,
     source: Source,
@@ -72,8 +90,9 @@ async def sync_source(
     walk_every: timedelta = timedelta(0),
     progress: Progress = no_progress,
     time_is_up: Callable[[], bool] = lambda: False,
+    announce: Callable[[str], object] | None = None,
 ) -> None:
-    """Stores what has changed, and leaves the index to the caller.
+    """Stores what has changed. A long sync indexes as it goes, and leaves the last of that to the caller.
 
     Raises SeenitError, and records it for `seenit sources`. `report` gets each thread that could not be read.
     """
@@ -92,8 +111,11 @@ async def sync_source(
                 if isinstance(live, PageSource):
                     sync = PageSync(archive.store, live, removed_share=share, most_pages=settings.max_pages)
                 else:
-                    sync = Sync(archive.store, live, removed_share=share)
-                    total = await live.size() if state.rereading and progress is not no_progress else None
+                    sync = Sync(archive.store, live, removed_share=share, trusts_backup=not full)
+                    total = await live.size() if state.rereading and (announce or progress is not no_progress) else None
+                if total and announce and state.reread_at is None and isinstance(live, Forum):
+                    announce(await to_thread(_forecast, live, Entries(database, source.url), total))
+                indexed_at, gap = time.monotonic(), FIRST_INDEXING_SECONDS
                 if total:
                     total = max(total - await to_thread(Entries(database, source.url).count_listed), 1)
                 with progress(source.url.partition("://")[2], total) as advance:
@@ -103,6 +125,9 @@ async def sync_source(
                             advance(step.size)
                             if time_is_up() and (step.stored or step.removed):
                                 return
+                            if step.stored and time.monotonic() - indexed_at > gap:
+                                await to_thread(archive.indexer.catch_up)
+                                indexed_at, gap = time.monotonic(), min(2 * gap, LONGEST_INDEXING_GAP_SECONDS)
         except SeenitError as problem:
             with suppress(SeenitError):  # The problem may be a full disk.
                 await to_thread(sources.update, source.url, problem=str(problem))

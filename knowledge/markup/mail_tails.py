@@ -4,7 +4,8 @@ import re
 
 _ORIGINAL_MESSAGE = re.compile(
     r"^(?:-{2,20} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original|原始邮件) ?-{2,20}"
-    r"|(?:_{10,80}\n+)?\*{0,2}(?:From|Von|De|发件人) ?[:：].*\n(?:.*\n)?"
+    r"|(?:_{10,80}\n+)?(?<!00:00:00 2001\n)"  # That line starts a patch.
+    r"\*{0,2}(?:From|Von|De|发件人) ?[:：].*\n(?:.*\n)?"
     r"\*{0,2}(?:Sent|Gesendet|Envoyé|Enviado|Date|发送时间) ?[:：].*\n(?:.*\n){0,8}?"
     r"\*{0,2}(?:Subject|Betreff|Objet|Asunto|主题) ?[:：])",
     re.MULTILINE | re.IGNORECASE,

@@ -12,7 +12,7 @@ from knowledge.sources.records import Count, Record, digest, guarded, one_line, 
 from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
-_REGULAR_POST, _LIKE = 1, 2
+_REGULAR_POST, LIKE = 1, 2
 
 
 class _Action(Struct):
@@ -143,7 +143,7 @@ def _post(post: _Post, topic_url: str | None, accepted: bool) -> Post:
         accepted=accepted or bool(post.accepted_answer),
         url=f"{topic_url}/{post.post_number}" if topic_url and post.post_number > 1 else topic_url,
         reply_to=post.reply_to_post_number or draft.quoted_post,
-        score=sum(action.count for action in post.actions_summary if action.id == _LIKE),
+        score=sum(action.count for action in post.actions_summary if action.id == LIKE),
         staff=post.staff or post.moderator or post.admin,
         bot=(post.user_id or 0) < 0,  # The system user and discobot.
         source_id=None if post.id is None else str(post.id),

@@ -31,6 +31,8 @@ def merge(stored: Thread, stored_source: str, incoming: Thread, source: str) -> 
         merged = _joined(stored, incoming)
     elif stored.partial:
         return _joined(incoming, stored)
+    elif incoming.listed_at and stored.listed_at:  # Of two backups the later is believed, since posts get deleted.
+        return incoming if incoming.listed_at >= stored.listed_at else None
     elif _richness(incoming) >= _richness(stored):
         return _completed(incoming, stored)
     else:

@@ -115,6 +115,20 @@ class Entries:
                 (self._url, number, entry.key, entry.stamp, entry.announced_at),
             )
 
+    def take_over(self, read: dict[int, Entry]) -> None:
+        """Threads from a backup of the source become the source's own."""
+        with self._database.transaction() as connection:
+            for number, entry in read.items():
+                self.put(number, entry)
+                query = "UPDATE threads SET source = ? WHERE key = ? AND source = ?"
+                connection.execute(query, (self._url, entry.key, FILE_SOURCE))
+
+    def count_backed_up(self, key_prefix: str) -> int:
+        """Of the threads from a forum's backup that no sync has met yet."""
+        query = """SELECT count(*) FROM threads WHERE source = ? AND kind = 'thread' AND substr(key, 1, ?) = ?
+                   AND json_extract(CAST(record AS TEXT), '$.listed_at') IS NOT NULL"""
+        return int(self._database.value(query, (FILE_SOURCE, len(key_prefix), key_prefix)))
+
     def remove_thread(self, key: str) -> int:
         """Unless another source has taken it over, as when an issue becomes a discussion. Returns 1 or 0."""
         with self._database.transaction() as connection:

@@ -195,6 +195,8 @@ class FakeDiscourse(FakeSite):
             for one in topics
             if one["category_id"] not in muted and not any(tag in one.get("tags", ()) for tag in self.muted_tags)
         ]
+        if query.get("solved") == "yes":
+            topics = [topic for topic in topics if "accepted_answer" in topic]
         if query.get("order") == "created":
             topics.sort(key=lambda topic: (topic["created_at"], topic["id"]), reverse=query.get("ascending") != "true")
         else:

@@ -21,6 +21,11 @@ _SWEEP = re.compile(
     r"stale|inactiv|automatically (?:been )?closed|closed automatically|no (?:recent )?activity", re.IGNORECASE
 )
 _FIXED_BY = re.compile(r"(?:fixed|closed|resolved|released) (?:by|in|via|with) \S*(?:\d|/pull/|/commit/)", re.I)
+_BOT_NAME = re.compile(
+    r"(?:\[bot\]|[-_ .]bot|(?-i:[a-z]Bot))$|^(?:app/)?(?:dosu(?:bot)?|github-actions|coderabbitai|kapa[.-]ai|inkeep"
+    r"|copilot(?:-[\w-]+)?|gemini-code-assist|devin-ai-integration|sweep-ai|greptile-apps|chatgpt-codex-connector)$",
+    re.IGNORECASE,
+)
 _REPORTS_BACK = frozenset({"thanks", "found", "own_fault", "fails", "nudge"})
 
 
@@ -59,12 +64,14 @@ def read_conversation(thread: Thread) -> Conversation:
     )
 
 
+def _is_generated(post: Post) -> bool:
+    """Many exports do not say who is a bot. A bot's short notice of the change that fixed it is a fact, and counts."""
+    is_bot = post.bot or _BOT_NAME.search(post.author or "") is not None
+    return is_bot and not (len(post.body) <= _OPENING_CHARS and _FIXED_BY.search(post.body))
+
+
 def _worth_reading(replies: list[Post]) -> list[Post]:
-    replies = [
-        post
-        for post in replies
-        if post.body.strip() and (post.accepted or not post.bot or _FIXED_BY.search(post.body[:_OPENING_CHARS]))
-    ]
+    replies = [post for post in replies if post.body.strip() and (post.accepted or not _is_generated(post))]
     if len(replies) <= MAX_REPLIES:
         return replies
     third = MAX_REPLIES // 3

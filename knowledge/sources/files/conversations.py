@@ -7,7 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knowledge.markup.quotes import drop_quotes
-from knowledge.sources.records import error_title
+from knowledge.sources.files.containers import PlainFile
+from knowledge.sources.files.json_stream import JsonStream
+from knowledge.sources.records import Record, error_title
 from knowledge.threads import Post
 
 PAUSE = timedelta(hours=1)
@@ -20,6 +22,15 @@ class ExportedMessage(Struct):
     answers: str | None = None  # the id of the message that it replies to
 
 
+def messages_of(entry: PlainFile, heading: Record) -> Iterator[tuple[str, object]]:
+    """An export's messages one by one, each with its place. Its other fields go into `heading` as they come."""
+    for name, value in JsonStream(entry.text()).fields(streamed="messages"):
+        if isinstance(value, Iterator):
+            yield from ((f"{entry.place}, message {number}", record) for number, record in enumerate(value, 1))
+        else:
+            heading[name] = value
+
+
 def numbered(messages: Iterable[ExportedMessage]) -> tuple[Post, ...]:
     numbers: dict[str | None, int] = {}
     posts = []
@@ -30,7 +41,7 @@ def numbered(messages: Iterable[ExportedMessage]) -> tuple[Post, ...]:
     return drop_quotes(posts)
 
 
-def conversations(messages: Iterable[ExportedMessage]) -> Iterator[list[ExportedMessage]]:
+def conversations(messages: Iterable[ExportedMessage], pause: timedelta = PAUSE) -> Iterator[list[ExportedMessage]]:
     """A reply joins the message it answers, however late. Any other message joins the talk that is going on,
     unless that has paused or grown long, or the message brings an error from someone other than its asker.
     """
@@ -39,7 +50,7 @@ def conversations(messages: Iterable[ExportedMessage]) -> Iterator[list[Exported
     for message in messages:
         if message.answers and message.answers in by_message:
             current = by_message[message.answers]
-        elif not current or _starts_another(message.post, current):
+        elif not current or _starts_another(message.post, current, pause):
             current = []
         current.append(message)
         by_message[message.post.source_id] = current
@@ -52,10 +63,10 @@ def conversations(messages: Iterable[ExportedMessage]) -> Iterator[list[Exported
     yield from {id(conversation): conversation for conversation in by_message.values()}.values()
 
 
-def _starts_another(post: Post, current: list[ExportedMessage]) -> bool:
+def _starts_another(post: Post, current: list[ExportedMessage], pause: timedelta) -> bool:
     first, last = current[0].post, current[-1].post
     if len(current) >= MAX_LOOSE_POSTS or (
-        post.created_at and last.created_at and post.created_at - last.created_at > PAUSE
+        post.created_at and last.created_at and post.created_at - last.created_at > pause
     ):
         return True
     return post.author_id != first.author_id and error_title(post.body) is not None

@@ -9,8 +9,12 @@ from knowledge.markup.drafts import clean_characters
 from knowledge.sources.files import texts
 from knowledge.sources.files.containers import Items, PlainFile
 from knowledge.sources.files.discord_export import DiscordExport
+from knowledge.sources.files.discourse_backup import read_backup
+from knowledge.sources.files.element_export import ElementExport
+from knowledge.sources.files.foreign import refuse_foreign
 from knowledge.sources.files.json_records import read_json
 from knowledge.sources.files.json_stream import is_json_lines
+from knowledge.sources.files.slack_export import SlackExport
 from knowledge.sources.files.stack_exchange import StackExchangeDump
 from knowledge.sources.gathering import Gatherers
 from knowledge.sources.limits import MAX_RECORD_SIZE, MAX_TEXT_SIZE, MEGABYTE
@@ -18,12 +22,12 @@ from knowledge.sources.model import BadInputError, Skipped
 from knowledge.sources.pages.names import PageFormat, format_of
 from knowledge.sources.pages.tutorials import is_gallery_script
 from knowledge.sources.records import guarded, one_line
-from knowledge.text.decoding import HEAD_SIZE
+from knowledge.text.decoding import HEAD_SIZE, decode_text
 
 # What exports and mail programs keep beside the data.
 _BOOKKEEPING = re.compile(
-    r"(?:integration_logs|canvases|file_conversations|huddle_transcripts|lists|content_flags)\.json"
-    r"|dovecot[.-].*|maildirfolder|maildirsize|subscriptions|courierimap.*|.*\.msf"
+    r"(?:integration_logs|canvases|file_conversations|huddle_transcripts|lists|content_flags|stream_index)\.json"
+    r"|meta\.json|dovecot[.-].*|maildirfolder|maildirsize|subscriptions|courierimap.*|.*\.msf"
 )
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|ico|mp[34]|mov|webm|pdf|woff2?|ttf|css)$", re.I)
 _PROGRAM_FILE = re.compile(
@@ -36,6 +40,9 @@ _OTHER_TABLES = {"badges", "comments", "posthistory", "tags", "votes"}
 
 _JSON = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:[{\[\]"]|$)')
 _DISCORD = re.compile(r'\{\s*"(?:guild|channel)"\s*:\s*\{')
+_MESSAGES = re.compile(r'\{(?:\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*+"|null)\s*,)*+\s*"messages"\s*:\s*\[')
+_POSTGRESQL = re.compile(r"(?:--\n)?-- PostgreSQL database dump|(?:(?:--|SET ).*\n|\n)*+COPY \S+ \(.*\) FROM stdin;")
+_DISCOURSE_PAGE = re.compile(r"""<[^<>]{0,300}(?:content=["']Discourse \d|id=["']?main-outlet\b|\bcrawler-post\b)""")
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|title|h1)\b", re.I)
 _XML_ROOT = re.compile(r"<([A-Za-z][\w.-]*)")
 _HEADERS = re.compile(r"(?:From(?: .*)?\n)?(?:[A-Za-z][\w-]*:.*\n(?:(?:[ \t]|>From ).*\n)*)+")
@@ -80,6 +87,14 @@ def _reader(entry: PlainFile, gatherers: Gatherers) -> Items:
         return _page(_whole_text(entry), format, entry, gatherers)
     if _DISCORD.match(head):
         return gatherers.get(DiscordExport).read(entry)
+    if _MESSAGES.match(head) and re.search(r'"(?:room_name|origin_server_ts)"\s*:', head):
+        return gatherers.get(ElementExport).read(entry)
+    if _MESSAGES.match(head) and re.search(r'"(?:channel_id|slackdump_thread_replies)"\s*:', head):
+        return gatherers.get(SlackExport).read_dump(entry)
+    if _POSTGRESQL.match(head):
+        return read_backup(entry, gatherers.options.base_url)
+    if head.startswith(("From: <Saved by Blink>", "From: <Saved by WebKit>")):
+        return _page(_page_in_mhtml(_whole_text(entry)), "html", entry, gatherers)
     if _JSON.match(head) or not head:
         return read_json(entry, gatherers)
     if head.startswith("<") and (found := _markup(entry, gatherers)):
@@ -89,6 +104,7 @@ def _reader(entry: PlainFile, gatherers: Gatherers) -> Items:
     if is_json_lines(head) and re.search(r'"(?:posts|post_stream)"\s*:', head):  # Its first line is broken.
         return read_json(entry, gatherers)
     if len(re.findall(r"[\x00-\x07\x0e-\x1a]", head[:4000])) > 8:
+        refuse_foreign(head[:5], "")
         raise BadInputError("unknown format", "It is a binary file, of no kind that seenit reads.")
     return _text(entry, gatherers)
 
@@ -105,6 +121,9 @@ def _markup(entry: PlainFile, gatherers: Gatherers) -> Items | None:
     if _is_markdown(entry):
         return None
     if _HTML.search(head, 0, 2000):
+        if _DISCOURSE_PAGE.search(head) and not _DATA_NAME.search(entry.name):  # as wget names them
+            return _page(_whole_text(entry), "html", entry, gatherers)
+        refuse_foreign(head, "")
         title = re.search(r"<(?:title|h1)[^<>]*>([^<]+)", head, re.I)
         named = f' ("{one_line(html.unescape(title[1]), 100)}")' if title else ""
         detail = f"It is a web page{named}, not data. The download probably met an error or a login page."
@@ -139,10 +158,24 @@ def _mails(entry: PlainFile, gatherers: Gatherers, page: str | None = None) -> I
 
 
 def _page(text: str, format: PageFormat | None, entry: PlainFile, gatherers: Gatherers) -> Items:
+    from knowledge.sources.files.discourse_pages import SavedPages
     from knowledge.sources.files.page_files import PageFiles
 
+    if format == "html" and _DISCOURSE_PAGE.search(text):
+        return filter(None, [guarded(entry.place, gatherers.get(SavedPages).add, text, entry.place)])
+    if format == "html":
+        refuse_foreign(text.lstrip(), "")
     gatherers.get(PageFiles).add(entry, text, format)
     return iter(())
+
+
+def _page_in_mhtml(text: str) -> str:
+    """A browser's "single file" is laid out as a mail, whose first HTML part is the page."""
+    from email import message_from_string
+
+    pages = (part for part in message_from_string(text.lstrip()).walk() if part.get_content_type() == "text/html")
+    data = next((part.get_payload(decode=True) for part in pages), None)
+    return decode_text(data) if isinstance(data, bytes) else ""
 
 
 def _whole_text(entry: PlainFile) -> str:
@@ -154,6 +187,8 @@ def _whole_text(entry: PlainFile) -> str:
 
 
 def _text(entry: PlainFile, gatherers: Gatherers) -> Items:
+    if not (texts.is_topic_list(entry.head) or _is_markdown(entry)):
+        refuse_foreign(entry.head, entry.name)
     text = _whole_text(entry)
     if _LIST_PAGE.search(text, 0, 2000):
         yield from _mails(entry, gatherers, text)

@@ -49,8 +49,23 @@ class _Attachment(Struct, rename="camel"):
     file_name: str = ""
 
 
+class _Emoji(Struct):
+    name: str = ""
+
+
 class _Reaction(Struct):
     count: Count = 0
+    emoji: _Emoji | None = None
+    users: tuple[_Author, ...] = ()
+
+
+class _EmbedField(Struct):
+    name: str = ""
+    value: str = ""
+
+
+class _Embed(Struct):
+    fields: tuple[_EmbedField, ...] = ()
 
 
 class _Reference(Struct, rename="camel"):
@@ -68,6 +83,8 @@ class _DiscordMessage(Struct, rename="camel"):
     timestamp: str | None = None
     content: str = ""
     attachments: tuple[_Attachment, ...] = ()
+    embeds: tuple[_Embed, ...] = ()
+    stickers: tuple[object, ...] = ()
     reactions: tuple[_Reaction, ...] = ()
     reference: _Reference | None = None
     forwarded_message: _Content | None = None
@@ -100,12 +117,21 @@ class DiscordExport(Gatherer):
             raise BadInputError("broken record", "It starts like a Discord export, but has no messages.")
 
     def _read_messages(self, records: Iterator[object], channel: _Channel, place: str) -> Iterator[Skipped]:
+        blank = written = 0
         for number, record in enumerate(records, 1):
             message = guarded(f"{place}, message {number}", shaped, record, _DiscordMessage)
             if isinstance(message, Skipped):
                 yield message
             elif message.type in ("Default", "Reply"):
                 self._messages.put(channel.id, _order(message), message)
+                written += not message.author.is_bot
+                blank += not (message.author.is_bot or _says_something(message))
+        if blank == written > 0:
+            detail = (
+                "Every member's message in it is empty. Switch on the Message Content intent for the exporting bot, "
+                "in Discord's Developer Portal, and export again."
+            )
+            yield Skipped(place=place, reason="empty", detail=detail)
 
     def finish(self) -> Iterator[Thread | Skipped]:
         for channel in self._channels.values(""):
@@ -113,7 +139,7 @@ class DiscordExport(Gatherer):
                 for conversation in conversations(self._loose_messages(channel)):
                     yield _thread(conversation, channel)
         for channel in self._channels.values(""):
-            if channel.is_thread and (messages := list(_written(self._messages.values(channel.id), channel))):
+            if channel.is_thread and (messages := list(_written([*self._messages.values(channel.id)], channel))):
                 yield _thread(messages, channel)
 
     def _loose_messages(self, channel: _Channel) -> Iterator[ExportedMessage]:
@@ -121,13 +147,27 @@ class DiscordExport(Gatherer):
             if given.id != channel.id and self._channels.get("", given.id):
                 self._messages.put(given.id, _order(given), given)  # A thread has the id of the message it grew from.
             elif not given.author.is_bot:
-                yield from _written(iter([given]), channel)
+                yield from _written([given], channel)
 
 
 def _channel(heading: Record) -> _Channel:
     channel = shaped(heading.get("channel"), _Channel)
     channel.guild_id = "@me" if channel.type.startswith("Direct") else shaped(heading.get("guild"), _Guild).id
     return channel
+
+
+def _says_something(message: _DiscordMessage) -> bool:
+    return any((message.content, message.attachments, message.embeds, message.stickers, message.forwarded_message))
+
+
+def _marked_solutions(messages: list[_DiscordMessage]) -> Iterator[str]:
+    """Answer Overflow names the message that a person marked in an embed, or puts its own tick on it."""
+    for position, message in enumerate(messages):
+        fields = (field for embed in message.embeds for field in embed.fields if message.author.is_bot)
+        yield from (field.value for field in fields if field.name == "Solution Message ID")
+        ticks = (tick for tick in message.reactions if position and tick.emoji and tick.emoji.name == "✅")
+        if any(user.is_bot and user.name == "Answer Overflow" for tick in ticks for user in tick.users):
+            yield message.id
 
 
 def _order(message: _DiscordMessage) -> str:
@@ -138,7 +178,8 @@ def _link(channel: _Channel, *message_id: str) -> str:
     return "/".join(["https://discord.com/channels", channel.guild_id, channel.id, *message_id])
 
 
-def _written(messages: Iterator[_DiscordMessage], channel: _Channel) -> Iterator[ExportedMessage]:
+def _written(messages: list[_DiscordMessage], channel: _Channel) -> Iterator[ExportedMessage]:
+    solutions = set(_marked_solutions(messages))
     for given in messages:
         texts = [given.content, given.forwarded_message.content if given.forwarded_message else ""]
         parts = [chat_to_draft(clean_characters(text), languages=True) for text in texts]
@@ -152,6 +193,7 @@ def _written(messages: Iterator[_DiscordMessage], channel: _Channel) -> Iterator
                 author=given.author.nickname or given.author.name,
                 author_id=given.author.id,
                 created_at=parse_date(given.timestamp),
+                accepted=given.id in solutions,
                 url=_link(channel, given.id),
                 score=sum(reaction.count for reaction in given.reactions),
                 bot=given.author.is_bot,

@@ -11,6 +11,7 @@ from knowledge.sources.files import jsonl
 from knowledge.sources.files.containers import Items, PlainFile
 from knowledge.sources.files.json_stream import JsonStream, is_json_lines, json_lines
 from knowledge.sources.files.slack_export import SlackExport
+from knowledge.sources.files.zulip_archive import ZulipArchive
 from knowledge.sources.gathering import Gatherers
 from knowledge.sources.github import GitHubFiles
 from knowledge.sources.github_changes import is_pull_request, is_release, read_pull_request, read_release
@@ -75,6 +76,8 @@ def _convert(record: Record, entry: PlainFile, place: str, gatherers: Gatherers)
         return [guarded(place, gatherers.get(GitHubFiles).add, record, place)]
     if ("ts" in record and record.get("type") == "message") or (entry.name in _SLACK_LISTS and "id" in record):
         return [guarded(place, gatherers.get(SlackExport).add, record, entry)]
+    if "sender_full_name" in record and "display_recipient" not in record:  # The API's own may be direct messages.
+        return [guarded(place, gatherers.get(ZulipArchive).add, record, entry)]
     return None
 
 
@@ -94,4 +97,5 @@ def _stranger(record: object) -> BadInputError:
         return BadInputError("error reply", detail)
     fields = one_line(", ".join(list(record)[:8]), 120) or "none"
     detail = f'It is JSON of no kind that seenit reads. A thread needs "posts"; the fields here are: {fields}.'
+    detail += " Convert it to JSON Lines, as docs/file-formats.md shows."
     return BadInputError("unknown format", detail)

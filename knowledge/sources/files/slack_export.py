@@ -10,10 +10,10 @@ from knowledge.markup.drafts import IMAGE, clean_characters, fenced
 from knowledge.markup.fences import chat_to_draft
 from knowledge.markup.slack import message_text, slack_to_plain
 from knowledge.sources.files.containers import PlainFile
-from knowledge.sources.files.conversations import ExportedMessage, conversations, numbered
+from knowledge.sources.files.conversations import ExportedMessage, conversations, messages_of, numbered
 from knowledge.sources.gathering import Gatherer
-from knowledge.sources.model import ReadOptions, Skipped
-from knowledge.sources.records import Count, Record, shaped, title_from
+from knowledge.sources.model import BadInputError, ReadOptions, Skipped
+from knowledge.sources.records import Count, Record, guarded, shaped, title_from
 from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
@@ -57,6 +57,7 @@ class _SlackMessage(Struct):
     files: tuple[_SlackFile, ...] = ()
     file: _SlackFile | None = None
     reactions: tuple[_SlackReaction, ...] = ()
+    slackdump_thread_replies: tuple[Record, ...] = ()
 
 
 class SlackExport(Gatherer):
@@ -67,15 +68,13 @@ class SlackExport(Gatherer):
         self._users = self.spool(_SlackListed)
         self._names = self.spool(str)
         self._channels: dict[str, _SlackListed] = {}  # by folder
+        self._dumps: dict[str, _SlackListed] = {}  # by file
         self._places: dict[str, str] = {}
 
     def add(self, record: Record, entry: PlainFile) -> None:
         if "ts" in record:
-            is_bot = bool(record.get("bot_id")) or record.get("subtype") == "bot_message"
-            message = shaped(record | {"text": message_text(record, is_bot=is_bot)}, _SlackMessage)
+            self._add_message(record, entry.folder)
             self._places.setdefault(entry.folder, entry.place.removesuffix(entry.name).rstrip("/\\: "))
-            if message.subtype in _WRITTEN:
-                self._messages.put(entry.folder, message.ts.zfill(20), message)
             return
         listed = shaped(record, _SlackListed)
         self._names.put("", listed.id, _name(listed.profile) or listed.name)
@@ -85,7 +84,31 @@ class SlackExport(Gatherer):
             listed.is_private |= entry.name != "channels.json"
             self._channels[posixpath.join(entry.folder, listed.name or listed.id)] = listed
 
+    def _add_message(self, given: object, folder: str) -> None:
+        record = shaped(given, Record)
+        is_bot = bool(record.get("bot_id")) or record.get("subtype") == "bot_message"
+        message = shaped(record | {"text": message_text(record, is_bot=is_bot)}, _SlackMessage)
+        if message.subtype in _WRITTEN:
+            self._messages.put(folder, message.ts.zfill(20), message)
+        for reply in message.slackdump_thread_replies:
+            self._add_message(reply, folder)
+
+    def read_dump(self, entry: PlainFile) -> Iterator[Skipped]:
+        """slackdump's file of one channel or thread, with the replies inside their first message."""
+        heading: Record = {}
+        for place, record in messages_of(entry, heading):
+            if skipped := guarded(place, self._add_message, record, entry.path):
+                yield skipped
+        channel_id, name = heading.get("channel_id"), str(heading.get("name") or "")
+        if not isinstance(channel_id, str):
+            raise BadInputError("broken record", 'It starts like slackdump\'s dump, but has no "channel_id".')
+        is_private = not channel_id.startswith("C") or name.startswith("mpdm-")
+        self._dumps[entry.path] = _SlackListed(id=channel_id, name=name, is_private=is_private)
+        self._places[entry.path] = entry.place
+
     def finish(self) -> Iterator[Thread | Skipped]:
+        listed = {channel.id: channel for channel in self._channels.values()}  # A list knows better what is private.
+        self._channels |= {file: listed.get(channel.id, channel) for file, channel in self._dumps.items()}
         for folder, place in self._places.items():
             channel = self._channels.get(folder) or self._channels.get(_as_zipped(folder))
             if channel is None:

@@ -111,13 +111,17 @@ class Client:
         message = f"{base.with_query(None)} leads to an address that is not safe to follow. Check the site's set-up."
         raise BadReplyError("bad redirect", message)
 
+    def interval_for(self, url: URL) -> float:
+        """The seconds between two requests to its site."""
+        for_key = _SECONDS_BETWEEN_KEYED_REQUESTS if "Api-Key" in self.access.headers_for(url) else 0
+        return max(self._interval, for_key, self._crawl_delays.get(url.origin(), 0))
+
     async def _take_turn(self, url: URL) -> None:
         if is_loopback(url.host):
             return
         origin, now = url.origin(), time.monotonic()
-        for_key = _SECONDS_BETWEEN_KEYED_REQUESTS if "Api-Key" in self.access.headers_for(url) else 0
         turn = max(now, _next_turns.get(origin, now))
-        _next_turns[origin] = turn + max(self._interval, for_key, self._crawl_delays.get(origin, 0))
+        _next_turns[origin] = turn + self.interval_for(url)
         await asyncio.sleep(turn - now)
 
     async def _request(self, url: URL, posted: object, most_bytes: int, wants_json: bool) -> HttpReply:

@@ -14,7 +14,7 @@ from knowledge.sources.live.client import Client
 from knowledge.sources.live.model import BadReplyError, Batch, Listed, MissingError, Order, RefusedError, left_out
 from knowledge.sources.live.sitemaps import MappedSite
 from knowledge.sources.model import Skipped
-from knowledge.sources.records import Record, digest
+from knowledge.sources.records import Record, digest, one_line
 from knowledge.text.addresses import address_key
 from knowledge.text.dates import parse_date
 from knowledge.threads import Thread
@@ -25,6 +25,7 @@ ELSEWHERE = "in another category"
 _MUTED = 0
 _POSTS_PER_REQUEST = 20
 _ORDERS = {"last changed first": {"order": "activity"}, "oldest first": {"order": "created", "ascending": "true"}}
+_ORDERS["solved"] = {"order": "activity", "solved": "yes"}  # A forum without the plugin lists every topic.
 _STAMPED = ["title", "bumped_at", "posts_count", "highest_post_number", "has_accepted_answer"]
 _STAMPED += ["category_id", "closed", "visible", "tags"]
 _ADDRESS = re.compile(
@@ -53,6 +54,11 @@ class _Line(Struct):
     bumped_at: str | None = None
     pinned: bool = False
     pinned_globally: bool = False
+    title: str = ""
+    posts_count: int | None = None
+    has_accepted_answer: bool | None = None
+    category_id: int | None = None
+    visible: bool = True
 
 
 class _List(Struct):
@@ -121,6 +127,8 @@ class Forum:
         self._category_id = int(url.rpartition("/")[2]) if url != forum_of(url) else None
         self.thread_prefix = None if self._category_id else f"{url}/t/"
         self._has_key = bool(client.access.headers_for(self._base))
+        self.key_prefix = f"{address_key(str(self._base)).lower()}/t/"
+        self.seconds_a_request = client.interval_for(self._base)
         self._categories: dict[int, _Category | None] | None = None
 
     async def size(self) -> int | None:
@@ -143,6 +151,7 @@ class Forum:
                 line.id,
                 digest(*(repr(record.get(name)) for name in _STAMPED)),
                 None if line.pinned or line.pinned_globally else parse_date(line.bumped_at),
+                line,
             )
             for line, record in zip(listing.topics, filter(None, reply.data["topic_list"]["topics"]), strict=True)
         ]
@@ -198,7 +207,21 @@ class Forum:
         whole = reply.data | {"post_stream": {"posts": posts}}
         return await asyncio.to_thread(topic_to_thread, whole, forum_of(self.url))
 
-    async def _reason_to_leave_out(self, topic: _Posts) -> str | None:
+    def key_of(self, listed: Listed) -> str:
+        return f"{self.key_prefix}{listed.number}"
+
+    async def is_as_backed_up(self, listed: Listed, stored: Thread) -> bool:
+        """Whether the list shows nothing that happened to a topic after the backup that brought it."""
+        line: _Line = listed.record
+        return (
+            bool(stored.posts and stored.listed_at and listed.changed_at and listed.changed_at <= stored.listed_at)
+            and one_line(line.title) == stored.title
+            and (line.posts_count is None or line.posts_count >= len(stored.posts))
+            and line.has_accepted_answer in (None, any(post.accepted for post in stored.posts))
+            and not await self._reason_to_leave_out(line)
+        )
+
+    async def _reason_to_leave_out(self, topic: _Posts | _Line) -> str | None:
         if not topic.visible:
             return "unlisted"
         if not self._has_key and self._category_id is None:

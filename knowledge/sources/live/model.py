@@ -12,7 +12,7 @@ from knowledge.sources.model import Skipped
 from knowledge.sources.pages.names import PageFormat
 from knowledge.threads import Thread
 
-Order = Literal["last changed first", "oldest first"]
+Order = Literal["last changed first", "oldest first", "solved"]  # Only a forum is asked for the last.
 
 
 class SourceError(SeenitError):

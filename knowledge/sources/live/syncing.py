@@ -11,6 +11,7 @@ from asyncio import to_thread
 from collections.abc import AsyncGenerator, AsyncIterator, Container
 from datetime import UTC, datetime, timedelta
 
+from knowledge.sources.live.discourse import Forum
 from knowledge.sources.live.github_issues import Issues
 from knowledge.sources.live.github_releases import sync_releases
 from knowledge.sources.live.model import (
@@ -18,6 +19,7 @@ from knowledge.sources.live.model import (
     Listed,
     LiveSource,
     MissingError,
+    Order,
     RefusedError,
     Repeats,
     SourceError,
@@ -88,15 +90,21 @@ class Failures:
 class Sync:
     """Saves as it goes, so it may be stopped or killed at any step, and the next one goes on from there."""
 
-    def __init__(self, store: Store, source: LiveSource, *, removed_share: float) -> None:
+    def __init__(self, store: Store, source: LiveSource, *, removed_share: float, trusts_backup: bool = True) -> None:
         self._store, self._source, self._url = store, source, source.url
         self._sources, self._entries = store.sources, Entries(store.database, source.url)
         self._failures, self._removed_share = Failures("threads"), removed_share
+        self._trusts_backup, self._has_backup = trusts_backup, False
+        self._has_more = False  # than the first page of the list
         self._met: set[int] = set()  # Both orders of the list show the same threads.
 
     async def steps(self, state: Source) -> AsyncGenerator[Step]:
         async for step in self._recent(state):
             yield step
+        is_first = state.reread_at is None and state.phase == "listing" and state.position is None
+        if is_first and isinstance(self._source, Forum) and self._has_more and not self._has_backup:
+            async for step in self._most_useful_first():
+                yield step
         if state.phase == "listing":
             async for step in self._walk(state):
                 yield step
@@ -114,12 +122,26 @@ class Sync:
             repeats.check([listed.number for listed in page.entries])
             async for step in self._read_changed(page.entries):
                 yield step
+            self._has_more |= page.next is not None
             times = [listed.changed_at for listed in page.entries if listed.changed_at]
             newest = max([*times, newest] if newest else times, default=None)
             if since is None or page.next is None or not times or min(times) < since:
                 break
             position = page.next
         await to_thread(self._sources.update, self._url, newest_change=newest and min(newest, datetime.now(UTC)))
+
+    async def _most_useful_first(self) -> AsyncIterator[Step]:
+        """A first sync can take hours. The walk comes after this, and reads only what these lists missed."""
+        orders: tuple[Order, ...] = ("solved", "last changed first")
+        for order in orders:
+            position, repeats = None, Repeats(self._url)
+            while True:
+                page = await self._source.page(order, position)
+                repeats.check([listed.number for listed in page.entries])
+                async for step in self._read_changed(page.entries):
+                    yield step
+                if (position := page.next) is None:
+                    break
 
     async def _walk(self, state: Source) -> AsyncIterator[Step]:
         position, repeats = state.position, Repeats(self._url)
@@ -173,9 +195,27 @@ class Sync:
         self._met.update(distinct)
         known = await to_thread(self._entries.among, list(distinct))
         changed = [listed for number, listed in distinct.items() if known.get(number, Entry()).stamp != listed.stamp]
+        backed_up = await self._take_from_backup([listed for listed in changed if listed.number not in known])
+        changed = [listed for listed in changed if listed.number not in backed_up]
         yield Step(unchanged=sum(one.is_thread for one in distinct.values()) - sum(one.is_thread for one in changed))
         async for step in self._read(changed, known):
             yield step
+
+    async def _take_from_backup(self, unread: list[Listed]) -> Container[int]:
+        """The numbers of the topics that need no request, since an imported backup holds them as they are."""
+        forum = self._source
+        if not (isinstance(forum, Forum) and unread):
+            return ()
+        copies = await to_thread(lambda: [self._store.threads.get(forum.key_of(listed)) for listed in unread])
+        held = {}  # One with no stamp is read, and goes if it has become private.
+        for listed, stored in zip(unread, copies, strict=True):
+            if stored and stored.listed_at:
+                is_current = self._trusts_backup and await forum.is_as_backed_up(listed, stored)
+                held[listed.number] = Entry(stored.key, listed.stamp if is_current else None)
+                self._has_backup |= is_current
+        if held:
+            await to_thread(self._entries.take_over, held)
+        return {number for number, entry in held.items() if entry.stamp}
 
     async def _read(
         self,

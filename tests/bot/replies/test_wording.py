@@ -65,6 +65,7 @@ def test_a_maybe_is_plainly_unsure_and_gives_each_fix_its_source():
 
 def test_reported_before_is_said_only_of_the_same_problem():
     assert said("maybe", match_of())[1] == "This was reported before, with no fix yet:"
+    assert "no fix" not in " ".join(said("maybe", match_of(kind="title"))[1:3])
     assert said("maybe", match_of(same_problem=0.3))[1] == "I have no fix, but this may be worth a look:"
 
 

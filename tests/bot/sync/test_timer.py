@@ -108,7 +108,7 @@ async def test_a_new_topic_does_not_wait_for_the_end_of_a_full_pass(archive, for
     monkeypatch.setattr(timer, "LEAST_TURN_SECONDS", 0)
     forum.max_per_page, gate = 5, Gate()
     old = forum.add_many(30)
-    forum.fail(gate, f"/t/{old[0]}.json")
+    forum.fail(gate, f"/t/{old[24]}.json")
     await add_sources(archive, forum.url)
     async with ticking(archive):
         await until(gate.reached.is_set)
@@ -117,7 +117,7 @@ async def test_a_new_topic_does_not_wait_for_the_end_of_a_full_pass(archive, for
         gate.opened.set()
         await until(lambda: state(archive, forum).synced_at)
     read = forum.paths("/t/")
-    assert read.index(f"/t/{new}.json") < read.index(f"/t/{old[10]}.json")
+    assert read.index(f"/t/{new}.json") < read.index(f"/t/{old[14]}.json")
     assert len(read) == len(sync.numbers()) == 31
 
 

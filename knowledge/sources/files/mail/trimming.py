@@ -41,6 +41,7 @@ _ARMOUR = re.compile(
     r"^-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash: .*\n)?"
     r"|^-----BEGIN PGP SIGNATURE-----\n(?:.*\n){0,60}?-----END PGP SIGNATURE-----"
     r"|^-{14} next part -{14}\n(?:An? .* was scrubbed\.\.\.(?:\n.+){0,6})?"
+    r"|^-- \n\d+\.\d+\.\d+[\w. ()-]{0,30}$"  # Git's version ends a patch, and the mail may go on.
     r"|^[ \t?]*\[\[alternative HTML version deleted\]\]"
     r"|^[ \t?]*_{20,80}\n\n?.{1,200} mailing list.*\n(?:\n?.*(?:/listinfo|@| at ).*(?:\n|$)){1,3}",
     re.MULTILINE,

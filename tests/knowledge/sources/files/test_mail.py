@@ -193,7 +193,7 @@ def test_a_list_with_no_header_of_its_own_is_named_by_its_subjects_tag(write):
 
 
 PATCH = f"Apply this:\n\nFrom {'1a' * 20} Mon Sep 17 00:00:00 2001\n"
-PATCH += "From: Bo\nSubject: [PATCH] Link dl\n\n-1\n+2\n\nThen build."
+PATCH += "From: Bo\nDate: Friday\nSubject: [PATCH] Link dl\n\n-1\n+2\n\nThen build."
 
 
 @pytest.mark.parametrize("text", [PATCH, "See:\n\nFrom make\nError: no rule", "From 10:30 on\nNote: it fails"])

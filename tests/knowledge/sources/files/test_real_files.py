@@ -3,6 +3,7 @@
 import json
 import mailbox
 import re
+import tarfile
 import zipfile
 from xml.etree import ElementTree
 
@@ -74,3 +75,17 @@ def test_the_tvm_pages(shared):
     assert [post.number for post in mailed.posts] == [1, 2, 3, 4, 5]
     assert "/pull/6549" in mailed.post(3).body
     assert re.findall("unsubscribe|Visit Topic|Posted by|@discuss", repr(mailed)) == []
+
+
+def test_the_saved_forum_pages(formats):
+    threads, skipped = read(formats / "discourse-saved-pages.tar.gz")
+    assert (len(threads), len(posts(threads)), skipped) == (40, 144, [])
+    assert all(post.author and post.created_at and "discuss.redash.io/t/" in post.url for post in posts(threads))
+
+
+def test_the_zulip_archive(formats):
+    threads, skipped = read(formats / "zulip-archive.tar.gz")
+    with tarfile.open(formats / "zulip-archive.tar.gz") as archive:
+        files = [json.load(archive.extractfile(file)) for file in archive if re.search(r"/\d+-.*json$", file.name)]
+    written = {str(said["id"]) for topic in files for said in topic if said["sender_full_name"] != "Notification Bot"}
+    assert ({post.source_id for post in posts(threads)}, skipped) == (written, [])

@@ -1,9 +1,12 @@
+import re
+
 import pytest
 
 from knowledge.problems import SeenitError
 from knowledge.store.sources import Sources
 from tests.fakes.discourse import BUILDS, GENERAL, HELP, STAFF, STAFF_KEY, FakeDiscourse
 from tests.fakes.sites import reply
+from tests.knowledge.sources.files.reading import read
 
 
 @pytest.fixture
@@ -163,3 +166,66 @@ def test_a_topic_that_became_a_message_goes(forum, sync):
     sync(forum.url)
     forum.topics[2]["archetype"] = "private_message"
     assert (sync(forum.url).removed, sync.numbers()) == (1, [1, 3])
+
+
+def topics_read(forum):
+    return [int(re.search(r"/t/(\d+)", path)[1]) for path in forum.paths("/t/")]
+
+
+def test_a_first_sync_reads_the_newest_then_the_solved_then_the_recent(forum, sync):
+    forum.max_per_page, said = 2, []
+    forum.add_many(7)
+    forum.accept(1, 2)
+    forum.accept(3, 2)
+    sync(forum.url, announce=lambda forecast: said.append((forecast, topics_read(forum))))
+    sync(forum.url, announce=said.append)
+    assert topics_read(forum) == [7, 6, 3, 1, 5, 4, 2]
+    ((forecast, read_before),) = said
+    assert "about 7 takes some 1 minute" in forecast and read_before == []
+
+
+def test_a_long_sync_is_indexed_as_it_goes(forum, sync, monkeypatch):
+    monkeypatch.setattr("bot.sync.running.FIRST_INDEXING_SECONDS", 0)
+    forum.add_many(15, accepted=2)
+    sync(forum.url, time_is_up=lambda: len(sync.numbers()) == 15)
+    assert sync.archive.index().counts({thread.key for thread in sync.archive.store.threads}).accepted >= 10
+
+
+def backed_up(forum, tmp_path):
+    def table(name, columns, records):
+        lines = ["\t".join(str(record[column]) for column in columns.split()) for record in records]
+        return "\n".join([f"COPY public.{name} ({columns.replace(' ', ', ')}) FROM stdin;", *lines, "\\.\n"])
+
+    posts = [post for topic in forum.topics.values() for post in topic["posts"]]
+    dump = table("posts", "id topic_id post_number raw created_at", posts)
+    (tmp_path / "dump.sql").write_text(
+        dump + table("topics", "id title slug archetype bumped_at", forum.topics.values())
+    )
+    return read(tmp_path / "dump.sql", base_url=forum.url).threads
+
+
+@pytest.mark.parametrize("with_key", [False, True])
+def test_after_a_backup_only_what_changed_since_is_read(forum, sync, tmp_path, request, with_key):
+    if with_key:
+        request.getfixturevalue("staff_key")
+    forum.max_per_page = 5
+    forum.add_many(20)
+    sync.archive.store.threads.put(backed_up(forum, tmp_path))
+    forum.post(1, "News")
+    forum.accept(2, 2)
+    forum.topics[3]["title"] = "Renamed"
+    forum.topics[4]["posts"].pop()
+    forum.topics[5]["category_id"] = STAFF
+    forum.add("New", "Text")
+    sync(forum.url)
+    sync(forum.url)
+    assert sorted(topics_read(forum)) == [1, 2, 3, 4, 5, 21]
+    assert 5 not in sync.numbers()
+    assert sync.archive.store.sources.thread_count(forum.url) == 20
+
+
+def test_a_full_sync_does_not_trust_the_backup(forum, sync, tmp_path):
+    forum.add_many(3)
+    sync.archive.store.threads.put(backed_up(forum, tmp_path))
+    sync(forum.url, full=True)
+    assert sorted(topics_read(forum)) == [1, 2, 3]

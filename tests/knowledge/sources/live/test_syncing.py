@@ -163,17 +163,21 @@ def test_broken_topics_are_named_and_hold_up_no_later_sync(forum, sync):
     assert sync(forum.url).outcomes[Outcome.ADDED] == 6
 
 
-def test_a_rate_limit_on_page_two_keeps_page_one_and_the_next_sync_goes_on_from_there(forum, sync):
+@pytest.mark.parametrize(
+    ("page_two", "unread", "walked"),
+    [("&page=1", range(10, 0, -1), [None, "1", "2", "3"]), ("ascending=true&per_page=100&page=1", [], ["1", "2", "3"])],
+)
+def test_a_rate_limit_on_page_two_keeps_page_one_and_the_next_sync_goes_on(forum, sync, page_two, unread, walked):
     forum.max_per_page = 4
     forum.add_many(14)
-    forum.fail(reply(429, b"Slow down", Retry_After=86_400), "&page=1", times=1)
+    forum.fail(reply(429, b"Slow down", Retry_After=86_400), page_two, times=1)
     with pytest.raises(SeenitError, match="rate limit"):
         sync(forum.url)
-    assert sync.numbers() == [1, 2, 3, 4, 11, 12, 13, 14]
+    assert sync.numbers() == list(range(len(unread) + 1, 15))
     forum.requests.clear()
     sync(forum.url)
-    assert forum.paths("/t/") == [f"/t/{number}.json" for number in range(5, 11)]
-    assert [seen.query.get("page") for seen in forum.requests if "ascending" in seen.query] == ["1", "2", "3"]
+    assert forum.paths("/t/") == [f"/t/{number}.json" for number in unread]
+    assert [seen.query.get("page") for seen in forum.requests if "ascending" in seen.query] == walked
 
 
 def test_a_sync_ends_when_its_source_is_removed(forum, sync):
