@@ -1,14 +1,16 @@
 """Does a busy community get every answer, once, with every acknowledgement in time?
 
-    python -m benchmarks.chat_load [--home FOLDER --pastes FILE...] [--messages 2000] [--rate 20]
+    python -m benchmarks.chat_load [--home FOLDER --pastes FILE...] [--messages 2000] [--rate 20] [--flood]
 
 A real `seenit serve` process meets the fake Discord and the fake Slack at once. Askers follow up, and some send
 screenshots. Some messages are delivered twice, some replies meet a 429, and connections are closed or cut.
+With --flood, one member sends the largest logs allowed while others ask small questions, which must wait under 2 s.
 Without --home the archive is the tests' sample forum.
 """
 
 import argparse
 import asyncio
+import gzip
 import itertools
 import json
 import random
@@ -47,6 +49,7 @@ _LONGEST_WAIT_SECONDS = 120
 _TALK = ("Good morning!", "Has anyone tried the new release?", "I will look at it tonight.", "That did it, thanks.")
 _FOLLOW_UPS = ("tried that, still fails", "I'm on Windows", "thanks, that worked")
 _PICTURES = 4
+_FLOOD_LOGS, _SMALL_QUESTIONS, _SMALL_SECONDS = 16, 20, 2
 _SAMPLE_PASTES = (samples.SOLVED_PASTE, samples.SOLVED_HEADER_PASTE, samples.UNSOLVED_PASTE, samples.UNKNOWN_PASTE)
 _EXCUSES = [notice.reply.blocks[0].text for notice in (notices.BUSY, notices.BROKEN, notices.STOPPING)]
 _NOT_TAKEN_IN = {"follow-up": "I found no error in that", "screenshot": "I did not read"}
@@ -77,9 +80,9 @@ class DiscordCrowd:
         message = await fake.paste(text, channel, person, mention=kind == "mention", deliveries=1 + twice)
         return self._sent(kind, at, message)
 
-    async def send_picture(self, picture: bytes, channel: str, person: str, *, twice: bool) -> Sent:
-        files = [self.fake.attachment("terminal.png", picture, "image/png")]
-        return await self._say("screenshot", fake_discord.MENTION, channel, person, 1 + twice, files=files)
+    async def send_file(self, kind: str, name: str, data: bytes, channel: str, person: str, *, twice: bool) -> Sent:
+        files = [self.fake.attachment(name, data, None)]
+        return await self._say(kind, fake_discord.MENTION, channel, person, 1 + twice, files=files)
 
     def has_fix(self, question: dict) -> bool:
         return any("Still fails" in fake_discord.buttons_of(reply) for reply in self.fake.replies_to(question))
@@ -134,9 +137,9 @@ class SlackCrowd:
         content, files = ("", [fake.upload(text)]) if len(text) > _COMMAND_LENGTH else (text, [])
         return await self._say(kind, prefix + content, channel, person, twice=twice, files=files)
 
-    async def send_picture(self, picture: bytes, channel: str, person: str, *, twice: bool) -> Sent:
-        files = [self.fake.upload(picture, "terminal.png", mimetype="image/png")]
-        return await self._say("screenshot", fake_slack.MENTION, channel, person, twice=twice, files=files)
+    async def send_file(self, kind: str, name: str, data: bytes, channel: str, person: str, *, twice: bool) -> Sent:
+        files = [self.fake.upload(data, name, mimetype=None)]
+        return await self._say(kind, fake_slack.MENTION, channel, person, twice=twice, files=files)
 
     def has_fix(self, question: dict) -> bool:
         return any("Still fails" in buttons(reply) for reply in self._answers(question))
@@ -260,7 +263,9 @@ class Load:
             channel, person = chance.choice(crowd.channels), chance.choice(crowd.people)
             text = text[-_COMMAND_LENGTH:] if kind == "command" else text
             if kind == "screenshot":
-                sending = crowd.send_picture(chance.choice(self._pictures), channel, person, twice=twice)
+                sending = crowd.send_file(
+                    kind, "terminal.png", chance.choice(self._pictures), channel, person, twice=twice
+                )
             elif kind == "follow-up" and (question := self._to_follow_up(platform, crowd)):
                 sending = crowd.follow_up(question, chance.choice(_FOLLOW_UPS), twice=twice)
             else:
@@ -308,6 +313,46 @@ class Load:
         )
 
 
+def _largest_log() -> bytes:
+    """Every other line is an error of its own, which is the most work for the reader."""
+    rows = (
+        f"[{n}/99999] Building src/part{n}.o\nsrc/part{n}.cc:{n % 997}:5: error: 'item{n}' was not declared\n"
+        for n in range(200_000)
+    )
+    return "".join(rows).encode()[: int(Settings().chat.max_file_mb * 2**20)]
+
+
+async def _flood(home: Path, crowd: DiscordCrowd | SlackCrowd, pastes: list[str]) -> bool:
+    """Half of the small questions are files. They are spread over channels, since Slack paces a channel's posts."""
+    log, (flooder, *others), (flooded, *calm) = _largest_log(), crowd.people, crowd.channels
+    files = itertools.cycle([("build.log.gz", gzip.compress(log)), ("build.log", log)])
+    platform = "discord" if isinstance(crowd, DiscordCrowd) else "slack"
+    async with served(home, **{platform: crowd.fake}) as bot:
+        await bot.ask_on_discord(pastes[0])  # The first question loads the model.
+        large = [
+            await crowd.send_file("flood", *next(files), flooded, flooder, twice=False) for _ in range(_FLOOD_LOGS)
+        ]
+        small = []
+        for number, paste, channel in zip(range(_SMALL_QUESTIONS), itertools.cycle(pastes), itertools.cycle(calm)):
+            if number % 2:
+                sending = crowd.send_file("mention", "a.log", paste.encode(), channel, others[number], twice=False)
+            else:
+                sending = crowd.send("mention", paste, channel, others[number], twice=False)
+            small.append(await sending)
+            await asyncio.sleep(0.3)
+        for sent in (*small, *large):
+            await bot.until(sent.replies, 600)
+        peak_mb = bot.resident_mb(peak=True)
+    waits, ended = [it.replies()[0][0] - it.at for it in small], max(it.replies()[0][0] for it in large)
+    put_off = [sum(it.replies()[0][1] in _EXCUSES for it in group) for group in (small, large)]
+    print(
+        f"{platform.capitalize()}: {len(small)} small questions, {sum(it.at < ended for it in small)} during the flood,"
+        f" waited {statistics.median(waits):.2f} s at the median and {max(waits):.2f} s at most; {put_off[0]} put off."
+        f" {len(large)} large logs took {ended - large[0].at:.0f} s; {put_off[1]} put off. Peak: {peak_mb:.0f} MB."
+    )
+    return max(waits) < _SMALL_SECONDS and not put_off[0]
+
+
 def _report(load: Load) -> None:
     def row(label: str, figure: Callable[[Outcome], str]) -> None:
         print(f"{label:<34}" + "".join(f"{figure(outcome):>10}" for outcome in load.outcomes.values()))
@@ -343,12 +388,17 @@ def main() -> None:
     parser.add_argument("--messages", type=int, default=2000)
     parser.add_argument("--rate", type=float, default=20, help="messages a second, over both platforms")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--flood", action="store_true", help="one member floods, in place of the busy community")
     arguments = parser.parse_args()
     rows = [row for file in arguments.pastes for row in file.read_bytes().splitlines() if row.strip()]
     pastes = [json.loads(row)["text"] for row in rows] or list(_SAMPLE_PASTES)
-    load = Load(pastes, arguments.messages, arguments.rate, arguments.seed)
     with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(load.run(arguments.home or _sample_home(Path(scratch))))
+        home = arguments.home or _sample_home(Path(scratch))
+        if arguments.flood:
+            passed = [asyncio.run(_flood(home, crowd(), pastes)) for crowd in (DiscordCrowd, SlackCrowd)]
+            raise SystemExit(0 if all(passed) else 1)
+        load = Load(pastes, arguments.messages, arguments.rate, arguments.seed)
+        asyncio.run(load.run(home))
     _report(load)
     raise SystemExit(0 if all(outcome.passed for outcome in load.outcomes.values()) else 1)
 

@@ -16,6 +16,7 @@ from bot.chat.talking.phrases import Feedback, is_advice, is_question, is_thanks
 from bot.chat.talking.talking_back import TalkingBack
 from bot.inputs import Reading, has_more_to_read
 from knowledge.errors import read_errors
+from knowledge.questions.account import Account
 
 
 class Listening:
@@ -93,7 +94,8 @@ class Listening:
             return not (message.files or has_more_to_read(message.text)) or bool(said and not message.files)
         known, has_failed = standing.saved.error, said and said.outcome == "failed"
         is_same = known is not None and reading.errors[0].signature == known.signature
-        return is_same and bool(has_failed or message.to_bot or (message.in_thread and message.addressed))
+        is_reply = message.to_bot or (message.in_thread and message.addressed)
+        return is_same and standing.is_for(message.author) and bool(has_failed or is_reply)
 
     def _reply_to_go_on_from(self, question: Message, standing: Standing | None) -> Standing | None:
         """None when these words point to a log that has had no reply. It blocks."""
@@ -133,6 +135,8 @@ class Listening:
             return Decision("quiet", "no error")
         if is_advice(prose):
             return Decision("quiet", "advice")
+        if not is_called and Account(message.text).is_over:
+            return Decision("quiet", "error is over")
         if is_called and (message.files or is_tool_output(reading.errors)):
             return replace(alone, addressed=True)
         if standing and self._is_next_error(standing, reading) and not await self._is_for_a_helper(message, responder):

@@ -8,7 +8,7 @@ _PARTS = {
     "that": r"that|this|it|(?:that|this|the \w+) one|your \w+|the (?:fix|patch|command|change|workaround)|fix \d|both",
     "trouble": r"(?:error|issue|problem|warning|crash|failure|bug|message|result|thing|output|build)s?",
     "runs": r"(?:work|compil|build|built|link|run|ran|pass|start|load)(?:e|s|es|ed|ing)?",
-    "person": r"(?:human|person|helper|maintainer|moderator|someone (?:else|real|from))s?"
+    "person": r"(?:human|person|helper|maintainer|moderator|the mod|anyone real|someone (?:else|real|from))s?"
     r"(?=$| (?:please|pls|help|to|take|look|have|here|around|who|about|on|for|the|being)\b)",
     "solved": r"solved|resolved|fixed|sorted",
 }
@@ -17,13 +17,15 @@ _PHRASES = {
     "greeting": r"(?:(?:hi|hello|hey)(?: there)?|help|what can you do|who are you)?",
     "only thanks": r"(?:(?:many|ok|okay|great|ah|oh|perfect|awesome|nice) )*<thank>(?: a lot| so much| very much)?",
     "thanks": r"\b<thank>\b",
-    # Only in a clause of plain words.
-    "worked": r"""
-        \b(?:works|worked|working|helped|builds|compiles|passes|success|<solved>|gone|(?:good|fine) now)\b
-        \b(?:did|was) (?:it|the trick|the job)\b
+    # These are read as "works", so that their words need not count as plain anywhere else.
+    "idiom": r"""
+        \b(?:did|was) (?:it|the trick|the job)(?= *(?:$|[^\w' ]|thank))
+        \bno longer (?:fails|crashes)\b|\blike a charm\b|\b<trouble>(?: is|'s)? gone\b|\b(?:good|fine) now\b
     """,
+    # Only in a clause of plain words.
+    "worked": r"\b(?:works|worked|working|helped|builds|compiles|passes|success|<solved>)\b",
     "person": r"""
-        \b(?:can|could|need|want|get|call|ask|ping|talk|speak|there|any|please)(?: \w+){0,4} <person>
+        \b(?:can|could|need|want|get|call|ask|ping|talk|speak|escalate|there|any|please)(?: \w+){0,4} <person>
         ^(?:an? |real )*<person>
     """,
     "failed": r"""
@@ -33,7 +35,7 @@ _PHRASES = {
         \bstill (?:\w+n't|cannot|(?:\w+ )?not) (?:\w+ ){0,3}(?:<runs>|found)\b
         (?:^|\b(?:<that>|but|and|which) )(?:also )?(?:did|does|is)(?: not|n't) (?:seem to |really )?(?:work|help)(?! as)
         \b(?:did|does)(?: not|n't) (?:fix|solve|change) (?:it|anything|the <trouble>)\b
-        \bsame (?:\w+ )?<trouble>\b(?! as| here)
+        (?<!not the )\bsame (?:\w+ )?<trouble>\b(?! as| here)
         \b<trouble> (?:persists|remains|is the same|is still (?:here|there|present))
         \b(?:no|without) (?:luck|dice|joy|success)\b|\bto no avail\b|\b(?:made|makes) no difference\b
         ^(?:no|nope|nah|no change|nothing changed|not working|not <solved>|fails again|that fails too)$

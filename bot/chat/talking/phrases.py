@@ -26,12 +26,12 @@ _FILLER = frozenset(
 # A statement is plain when it has no other words than these. Any other may turn it round: wish, friend, yesterday.
 _PLEASANT = frozenset(
     "a ah amazing awesome bot brilliant cheers confirmed cool excellent got great haha indeed legend lol lot many much "
-    "nice oh ok okay perfect so thank thanks thx ty tyvm u very wow yay yeah yep yes you yup".split()
+    "nice oh ok okay perfect so thanks thx ty tyvm very wow yay yeah yep yes yup".split()
 )
 _OF_SUCCESS = _PLEASANT | frozenset(
-    "1 2 3 again all and builds charm command compiles did error everything fine first fix fixed for gone good helped "
-    "is issue it it's its job like me my now one option passes perfectly problem resolved second solved sorted success "
-    "that that's the third this too trick was worked working works your".split()
+    "1 2 3 again all and builds command compiles error everything fine first fix fixed for helped is issue it it's its "
+    "me my now one option passes perfectly problem resolved second solved sorted success that that's the third this "
+    "too worked working works your".split()
 )
 _OF_FAILURE = frozenset(
     "also broken building but change changed compile compiling crashes crashing did didn't difference doesn't error "
@@ -126,7 +126,7 @@ def is_advice(prose: str, *, in_reply: bool = False) -> bool:
 
 def read_follow_up(prose: str) -> Feedback | None:
     """None for anything else, and for what is in doubt."""
-    text = re.sub(r"no longer (?:fails|crashes)", "works", _plain(prose))
+    text = re.sub(r"\bthank (?:you|u)\b", "thanks", pattern("idiom").sub("works", _plain(prose)))
     if len(text) > _LONGEST_FOLLOW_UP:
         return None
     if _has("person", _words(text)) and not re.match(r"(?:how|what|why)\b", text):
@@ -158,8 +158,7 @@ def _only(vocabulary: frozenset[str], words: str) -> bool:
 
 
 def _says_it_worked(clause: str) -> bool:
-    is_asked = _has("question", clause) and not clause.startswith("did the ")
-    return _has("worked", clause) and _only(_OF_SUCCESS, clause) and not is_asked
+    return _has("worked", clause) and _only(_OF_SUCCESS, clause) and not _has("question", clause)
 
 
 def _own_setup(text: str, *, failed: bool) -> AskersSetup:

@@ -11,17 +11,18 @@ _LINES = {
     "unanswered": "I found nothing more that answers that.",
     "spent": "I have no other fix for this.",
     "thanks": "You are welcome.",
-    "plan": "Take your time, and tell me how it went.",
+    "plan": "All right. Tell me how it goes.",
+    "aside": "I am here if you need me.",
     "stuck": "I am not getting you any further, and a person would do better.",
     "last": "I have said all that I know about this, but I can look up another error.",
 }
-_INVITATION = " Did the fix work?"
 
 
 def worded(remark: Remark, saved: SavedAnswer) -> tuple[str, str]:
-    """Its name and its line. One that was made already gives way to the next that was not."""
-    name = next((name for name in (remark, "stuck") if name not in saved.remarks), "last")
-    return name, _LINES[name] + _INVITATION * (name in ("unclear", "thanks") and bool(saved.fixes))
+    """Its name and its line. One that was made already gives way to another."""
+    names = (remark, "aside" if remark in ("thanks", "plan") else "stuck")
+    name = next((name for name in names if name not in saved.remarks), "last")
+    return name, _LINES[name] + " Did the fix work?" * (name in ("unclear", "thanks") and bool(saved.fixes))
 
 
 def has_given_up(saved: SavedAnswer) -> bool:

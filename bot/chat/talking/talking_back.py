@@ -35,13 +35,13 @@ class TalkingBack:
         is_owed = message.addressed or message.to_bot or not (is_over or is_plan(message.text))
         if said and said.outcome == "person":
             return await self.call_helper(message, standing, responder)
-        if not standing.is_for(message.author):
-            standing = standing.in_name_of(message.author)
-            if said and said.outcome in ("worked", "thanks"):
-                return await self._asking.reply(
-                    replace(message, addressed=True), Draft(notices.WELCOME.reply), responder
-                )
-            said = said and said._replace(is_plain=False)
+        is_theirs = standing.is_for(message.author)
+        if said and said.outcome in ("worked", "thanks") and (state == "fixed" or not is_theirs):
+            if not is_owed:
+                return Decision("quiet", "nothing to add")
+            return await self._asking.reply(replace(message, addressed=True), Draft(notices.WELCOME.reply), responder)
+        if not is_theirs:  # The buttons let them go on in private.
+            standing, said = standing.in_name_of(message.author), None
         if said and said.outcome != "thanks" and (said.is_plain or said.outcome != "worked"):
             return await self._follow_ups.hear(message, standing, said, responder, is_owed=is_owed)
         if not is_owed:
@@ -54,7 +54,11 @@ class TalkingBack:
         if not said and (is_fresh or is_question(message.text)):
             if decision := await self._look_up(message, standing, reading, responder, is_fresh=is_fresh):
                 return decision
-            remark = "unanswered"
+            remark = "unanswered" if is_question(message.text) else remark
+        # A bystander has no question of their own that would remember it.
+        key, handled = f"remark {standing.token} {message.author.digest} {remark}", self._context.store.handled
+        if not (is_theirs or await asyncio.to_thread(handled.add, key, now=self._context.clock.now())):
+            standing = standing._replace(saved=replace(standing.saved, remarks=(*standing.saved.remarks, remark)))
         return await self._follow_ups.remark(message, standing, remark, responder)
 
     async def call_helper(self, message: Message, standing: Standing | None, responder: Responder) -> Decision:
@@ -77,7 +81,7 @@ class TalkingBack:
             return None
         async with self._context.workload.turn(message.author.digest) as turn:
             draft = await self._asking.draft(asked, reading, turn)
-            is_new = not draft.saved.repeats(saved)
+            is_new = not draft.saved.repeats(saved) and bool(draft.saved.offered_keys or is_question(message.text))
             stands_alone = is_new and (is_fresh or draft.saved.verdict == "answer")
             if not stands_alone:
                 text = f"{reading.text}\n{saved.error.text if saved.error else ''}"
