@@ -1,5 +1,6 @@
 """How each level of caution would have done, and which one to suggest."""
 
+import math
 from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import Literal, NamedTuple
@@ -12,6 +13,8 @@ FEWEST_JUDGEMENTS = 10
 TARGET = 0.8
 _FEWEST_NEARBY = 3
 _NEARBY = 0.2
+_MOSTLY = 2 / 3
+_Z = 1.645  # one-sided, 95%
 
 Standing = Literal["right", "wrong", "unknown"]
 
@@ -81,6 +84,18 @@ def _likely_right(band: Sequence[GivenAnswer], given: Sequence[GivenAnswer]) -> 
     return sum({"right": 1.0, "wrong": 0.0, "unknown": rate}[answer.standing] for answer in band)
 
 
+def _at_least(judgements: Sequence[bool]) -> float:
+    """The share that is right, at the low end of what so many judgements allow: Wilson's bound."""
+    count, right = len(judgements), sum(judgements)
+    spread = _Z * math.sqrt(right * (count - right) / count + _Z**2 / 4)
+    return max(0.0, (right + _Z**2 / 2 - spread) / (count + _Z**2))
+
+
+def _is_mostly_right(band: Sequence[GivenAnswer]) -> bool:
+    """By its own judgements alone, so that the sure answers above it cannot outvote them."""
+    return sum(judgements := _judgements(band)) >= _MOSTLY * len(judgements)
+
+
 def _is_known(caution: float, bands: dict[float, list[GivenAnswer]]) -> bool:
     """Confident answers that were right do not vouch for doubtful ones, so a level needs judgements of its own."""
     nearby = [answer for level, band in bands.items() if 0 <= round(level - caution, 2) < _NEARBY for answer in band]
@@ -89,7 +104,7 @@ def _is_known(caution: float, bands: dict[float, list[GivenAnswer]]) -> bool:
 
 
 def advise(answers: Sequence[GivenAnswer]) -> CautionAdvice:
-    """The lowest caution at which four answers in five are likely right, and most of those that it adds."""
+    """The lowest caution at which four answers in five are likely right, as are most of those that it adds."""
     judged = len(_judgements(answers))
     if len(answers) < FEWEST_JUDGEMENTS:
         reason = f"A suggested caution needs {FEWEST_JUDGEMENTS} judged answers, and there are too few to judge."
@@ -106,10 +121,13 @@ def advise(answers: Sequence[GivenAnswer]) -> CautionAdvice:
     for caution in known:
         given = [answer for answer in answers if answer.confidence >= caution]
         right = {level: _likely_right(band, given) for level, band in bands.items() if level >= caution}
-        share, rests_on = sum(right.values()) / len(given), len(_judgements(given))
-        if right[caution] >= len(bands[caution]) / 2 and share >= TARGET:
-            reason = f"That rests on {rests_on} judgements: about {share:.0%} of its {len(given)} answers are right."
-            advice = CautionAdvice(caution=caution, judged=judged, reason=reason, rests_on=rests_on)
+        judgements = _judgements(given)
+        if _is_mostly_right(bands[caution]) and sum(right.values()) / len(given) >= TARGET:
+            reason = (
+                f"That rests on {len(judgements)} judgements, with {sum(judgements)} right. If its other answers are "
+                f"like those, at least {_at_least(judgements):.0%} of the {len(given)} are right."
+            )
+            advice = CautionAdvice(caution=caution, judged=judged, reason=reason, rests_on=len(judgements))
     return _with_next_step(advice, bands)
 
 

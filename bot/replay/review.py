@@ -1,7 +1,8 @@
 """A saved replay, read with today's threads and the maintainers' judgements."""
 
 import math
-from collections.abc import Iterable
+import zlib
+from collections.abc import Container, Iterable
 from datetime import datetime
 from statistics import median
 
@@ -61,6 +62,10 @@ class Case(Struct, frozen=True, kw_only=True):
     judged: bool
 
 
+def short_id(question_key: str) -> str:
+    return f"{zlib.crc32(question_key.encode()):08x}"
+
+
 class Review:
     """It is as if the threads that `viewer` may not see had never been there."""
 
@@ -100,14 +105,18 @@ class Review:
         )
 
     def answered(
-        self, caution: float = 0, standing: Standing | None = None, below: float | None = None
+        self,
+        caution: float = 0,
+        standing: Standing | None = None,
+        below: float | None = None,
+        kept: Container[str] = (),
     ) -> list[Replayed]:
-        """Newest first."""
+        """Newest first. Those whose `short_id` is `kept` are listed whatever their standing."""
         return [
             asked
             for asked, offer in reversed(self._answered)
             if caution <= offer.confidence < (below or math.inf)
-            and standing in (None, self._given(asked, offer).standing)
+            and (standing in (None, self._given(asked, offer).standing) or short_id(asked.key) in kept)
         ]
 
     def cases(self, answered: Iterable[Replayed]) -> list[Case]:

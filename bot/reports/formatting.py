@@ -6,7 +6,10 @@ from bot.replay.progress import ReplayProgress
 from bot.replay.review import Case, Summary
 
 RESPONSES = {"answers": "The bot answers", "suggests": "The bot only suggests", "nothing": "The bot has nothing"}
-CAUTION_IN_WORDS = "Caution is how sure the bot must be before it answers unasked: higher means fewer, safer answers."
+CAUTION_IN_WORDS = (
+    "Caution is how sure the bot must be before it answers unasked: higher means fewer, safer answers. "
+    "A running bot takes up a new one when you reload or restart it."
+)
 
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600))
 

@@ -47,6 +47,7 @@ _PACKAGE_REFERENCE = lazy(
     r"| @ [a-z+]+://[^\s`]+)"
 )
 _RELAYED = lazy(r"(?:Error|Except(?:ion)?) caught from RPC call: *")
+_MESSAGE_FIELD = lazy(r"""["']message["'] ?: ?(["'])(?P<said>\S+ .+)\1,?$""")  # one line of a JSON reply
 _SPEAKER = lazy(r"(?:[A-Z]:)?[^\s:'\"`]{1,200}(?: ?\((?:0x)?[0-9A-Fa-f]{4,16}\)|\[\d+\])?: +(?=\S+ \S+ \S)")
 # As __PRETTY_FUNCTION__ and __FUNCSIG__ spell it, which differs between compilers.
 _FUNCTION = lazy(
@@ -115,6 +116,8 @@ def _tokens(text: str) -> list[str]:
 def gist_of(statement: str) -> str:
     """The statement without who said it, and without the advice that follows its first full sentence."""
     text = without_labels(statement[:_LONGEST_STATEMENT]) or statement[:_LONGEST_STATEMENT]
+    if field := _MESSAGE_FIELD.match(text):
+        text = field["said"]
     if relayed := _RELAYED.match(text):
         text = without_labels(text[relayed.end() :]) or text
     if "(" in text:

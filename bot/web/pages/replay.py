@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from bot.replay.caution import Standing
 from bot.replay.progress import read_progress
-from bot.replay.review import Review
+from bot.replay.review import Review, short_id
 from bot.replay.saved_replay import load_replay
 from bot.reports.formatting import CAUTION_IN_WORDS, progress_in_words
 from bot.reports.json_form import replay_json
@@ -20,6 +20,7 @@ from bot.web.site import SITE, Site, json_response, redirect
 routes = web.RouteTableDef()
 
 _PER_PAGE = 10
+_MOST_KEPT = 500
 
 
 class _ReplayQuery(Struct):
@@ -27,6 +28,7 @@ class _ReplayQuery(Struct):
     below: Annotated[float, Meta(ge=0, le=1)] | None = None
     show: Standing | None = None
     page: Annotated[int, Meta(ge=1)] = 1
+    kept: str = ""  # the questions that were judged from this list, which keep their places in it
 
 
 class _Judgement(Struct):
@@ -57,7 +59,8 @@ async def page(request: web.Request) -> web.Response:
             return site.render(request, "replay.html", 200, summary=None, **state)
         summary = review.summary()
         caution = summary.caution if view.caution is None else view.caution
-        answered = review.answered(caution, view.show, view.below)
+        kept = view.kept.split()[-_MOST_KEPT:]
+        answered = review.answered(caution, view.show, view.below, kept)
         pages = max(1, math.ceil(len(answered) / _PER_PAGE))
         number = min(view.page, pages)
         cases = review.cases(answered[(number - 1) * _PER_PAGE : number * _PER_PAGE])
@@ -69,6 +72,8 @@ async def page(request: web.Request) -> web.Response:
             200,
             summary=summary,
             below=view.below,
+            kept=" ".join(kept) or None,
+            keeping=lambda case: " ".join(dict.fromkeys([*kept, short_id(case.question.key)])) if view.show else None,
             caution_in_words=CAUTION_IN_WORDS,
             settings_file=settings if is_maintainer(request) else settings.name,
             **state,

@@ -109,7 +109,7 @@ TOOLCHAIN = Toolchain(
         ),
         _test("*** failed ***", r"- (?P<name>.+) \*\*\* FAILED \*\*\*", "scalatest", 1),
         _test("\nnot ok ", r"^not ok \d+ (?:- )?(?P<name>(?!.*# (?:TODO|SKIP)).+)", "tap"),
-        _test("● ", r"^● (?!Console)(?P<name>.+)", "jest"),
+        _test("● ", r"^● (?!Console|\S+\.(?:service|socket|timer|mount)\b)(?P<name>.+)", "jest"),
         _test("failed test", r"^# +Failed test (?P<name>.+)", "tap"),
         Rule(
             "\n1) ",

@@ -52,3 +52,9 @@ def test_the_advice_names_the_answers_to_judge_next():
     advice = advise(answers(0.95, right=12) + answers(0.85, unknown=9) + answers(0.45, unknown=9))
     assert (advice.caution, advice.judge_from, advice.judge_below) == (0.9, 0.8, 0.9)
     assert "80% to 90% sure" in advice.reason
+
+
+def test_few_judgements_promise_little_and_a_band_that_was_judged_wrong_is_not_suggested():
+    sure = answers(0.95, right=10, unknown=40)
+    assert "with 10 right" in advise(sure).reason and "at least 79% of the 50" in advise(sure).reason
+    assert advise(sure + answers(0.85, right=1, wrong=2, unknown=4, shown=6)).caution == 0.9
