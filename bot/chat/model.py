@@ -26,6 +26,8 @@ class Place(Struct, frozen=True, kw_only=True):
     thread: str | None = None  # the thread that a reply lands in
     private: bool = False  # a direct message, or a channel that not every member can read
     private_thread: bool = False  # has fewer readers than its channel
+    server: str | None = None  # on Discord; of a direct message, the one that its writer is a member of
+    outsiders: bool = False  # a guest or another organisation reads along, who cannot read the other open channels
     url: str | None = None  # of the thread, so that it is not offered as its own answer
 
 

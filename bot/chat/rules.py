@@ -7,9 +7,16 @@ from bot.chat.model import Person, Place, Platform
 from bot.settings import Settings
 from bot.settings.chat import PlatformSettings
 from knowledge.text.addresses import address_key
-from knowledge.viewer import Viewer
+from knowledge.viewer import Viewer, is_private, open_audience
 
 log = logging.getLogger(__name__)
+
+
+def open_channels(place: Place) -> str:
+    """The audience that the place has while it is open."""
+    if place.platform == "slack":
+        return open_audience("slack", place.channel)
+    return open_audience(f"discord:{place.server}")
 
 
 class Rules:
@@ -54,7 +61,7 @@ class Rules:
     def helper_role(self, place: Place) -> str | None:
         """With no moderators' channel it is pinged where the question is, so that must be a public place."""
         role = self.of(place.platform).helper_role
-        return str(role) if role and (self.moderator_channel(place) or not self.audience(place)) else None
+        return str(role) if role and (self.moderator_channel(place) or not self.is_private(place)) else None
 
     def moderates(self, person: Person, place: Place) -> bool:
         return person.moderator or person.id in self.of(place.platform).moderators
@@ -66,10 +73,19 @@ class Rules:
         """Who may see what is said here. None: anyone."""
         return f"{place.platform}:{place.thread}" if place.private_thread else self._channel_audience(place)
 
+    def is_private(self, place: Place) -> bool:
+        return is_private(self.audience(place))
+
     def viewer(self, place: Place) -> Viewer:
-        return Viewer.of(self.audience(place), self._channel_audience(place))
+        """Sees only what everybody who reads this place could read where it was said."""
+        own = filter(None, (self.audience(place), self._channel_audience(place)))
+        return Viewer(frozenset(own)) if place.outsiders else Viewer.of(*own, open_channels(place))
+
+    def moderators_viewer(self, place: Place) -> Viewer:
+        """For what goes from this place to the moderators' channel."""
+        return Viewer.of(open_channels(place)) if len(self.discord.servers) < 2 or not place.server else Viewer()
 
     def _channel_audience(self, place: Place) -> str | None:
-        if place.private and place.channel not in self.of(place.platform).public_channels:
-            return f"{place.platform}:{place.channel}"
-        return None
+        if place.channel in self.of(place.platform).public_channels:
+            return None
+        return f"{place.platform}:{place.channel}" if place.private else open_channels(place)

@@ -15,10 +15,11 @@ from knowledge.viewer import PUBLIC
 
 @click.command("export")
 @click.option("--changes", is_flag=True, help="Also print the pull requests and releases, as GitHub spells them.")
-def command(changes: bool) -> None:
+@click.option("--public", is_flag=True, help="Only what anyone may see, for an export that you will publish.")
+def command(changes: bool, public: bool) -> None:
     """Print every thread as JSON Lines, each with its fix. `seenit import` reads it back.
 
-    Threads of private channels are included, with their `audience`.
+    Threads from chat are included, with their `audience`.
     """
     with open_archive() as archive:
 
@@ -27,6 +28,8 @@ def command(changes: bool) -> None:
             return archive.fix_of(thread) if thread and PUBLIC.may_see(thread.audience) else None
 
         for thread in archive.store.threads:
+            if public and not PUBLIC.may_see(thread.audience):
+                continue
             fix = archive.fix_of(thread)
             print_json(to_record(thread) | {"fix": fix_json(fix and follow(fix, fix_at))})
         for change in archive.store.changes if changes else ():

@@ -15,7 +15,7 @@ from bot.reports.json_form import report_json
 from bot.reports.report import DEFAULT_DAYS, DEFAULT_LIMIT, CauseRow, ErrorReport, Reporter
 from bot.reports.todays_answers import TodaysAnswers
 from bot.reports.weeks import Week
-from knowledge.viewer import MAINTAINER, PUBLIC
+from knowledge.viewer import MAINTAINER, MEMBER, PUBLIC
 
 _RESPONSES = {"answers": "answers", "suggests": "suggests", "nothing": "has nothing"}
 
@@ -40,7 +40,8 @@ def command(limit: int, days: int, private: bool, as_json: bool, html: Path | No
         raise click.UsageError("--json and --html cannot both use standard output. Give --html a file.")
     with open_archive() as archive:
         archive.indexer.catch_up()
-        report = Reporter(TodaysAnswers(Answerer(archive)), MAINTAINER if private else PUBLIC, days).report(limit)
+        viewer = MAINTAINER if private else PUBLIC if html else MEMBER  # A page gets passed on.
+        report = Reporter(TodaysAnswers(Answerer(archive)), viewer, days).report(limit)
     if html:
         from bot.web.rendering import report_file
 

@@ -10,7 +10,7 @@ import msgspec
 from bot.chat.dispatcher import Dispatcher
 from bot.chat.model import Message, Place, Responder
 from bot.discord.membership import Membership
-from bot.discord.reading import SPOKEN, is_hidden, message_of, place_of
+from bot.discord.reading import SPOKEN, is_hidden, message_of
 from bot.discord.remedies import explained
 from bot.discord.responders import DiscordWayBack, MessageResponder, ResumedResponder
 from knowledge.problems import SeenitError
@@ -80,7 +80,8 @@ class DiscordCatchUp:
                     for message in reversed([message async for message in newest_first]):
                         if message.type in SPOKEN:
                             responder = MessageResponder(self._client, self._rules.discord, message, channel)
-                            history.append((message_of(message, place_of(channel), self._client.user.id), responder))
+                            place = self._membership.place_of(channel, None, message.author.id)
+                            history.append((message_of(message, place, self._client.user.id), responder))
             await self._catching_up.replay(history)
         except SeenitError as problem:
             log.error("Could not look for missed questions. %s", problem)

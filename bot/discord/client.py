@@ -15,7 +15,7 @@ from bot.discord.catch_up import DiscordCatchUp
 from bot.discord.interactions import DiscordInteractions
 from bot.discord.membership import Membership
 from bot.discord.privacy import private_channels, review_privacy
-from bot.discord.reading import SPOKEN, channel_ids, message_id, message_of, place_of
+from bot.discord.reading import SPOKEN, channel_ids, message_id, message_of
 from bot.discord.remedies import explained
 from bot.discord.responders import MessageResponder
 from knowledge.problems import SeenitError
@@ -184,5 +184,6 @@ class DiscordClient(discord.AutoShardedClient):
         if isinstance(channel, discord.PartialMessageable):
             channel = await self.fetch_channel(channel.id)
         assert isinstance(channel, discord.abc.Messageable)
-        heard = replace(message_of(message, place_of(channel), self.user.id), edited=edited)
+        place = self._membership.place_of(channel, guild_id, message.author.id)
+        heard = replace(message_of(message, place, self.user.id), edited=edited)
         await self._dispatcher.hear(heard, MessageResponder(self, self._dispatcher.rules.discord, message, channel))

@@ -15,7 +15,7 @@ from bot.chat.model import File, Message, Person, Place, PlatformError
 from bot.core.decision_log import log_decision
 from bot.discord.files import file_at, file_of
 from bot.discord.membership import Membership
-from bot.discord.reading import message_id, message_of, person_of, place_of
+from bot.discord.reading import message_id, message_of, person_of
 from bot.discord.remedies import explained
 from bot.discord.rendering import BUTTON_PREFIX
 from bot.discord.responders import DiscordWayBack, InteractionResponder
@@ -138,7 +138,9 @@ class DiscordInteractions:
     ) -> None:
         assert interaction.client.user is not None
         target = (
-            replace(message_of(about, _place(interaction), interaction.client.user.id), about=None) if about else None
+            replace(message_of(about, self._place(interaction), interaction.client.user.id), about=None)
+            if about
+            else None
         )
 
         async def work(place: Place, person: Person, responder: InteractionResponder) -> None:
@@ -153,7 +155,7 @@ class DiscordInteractions:
     async def _titles(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         if not await self._membership.serves(interaction.guild_id, interaction.user.id):
             return []
-        titles = await self._dispatcher.titles(typed, _place(interaction))
+        titles = await self._dispatcher.titles(typed, self._place(interaction))
         names = dict.fromkeys(one_line(title, _CHOICE_LENGTH) for title in titles)
         return [app_commands.Choice(name=name, value=name) for name in names if name]
 
@@ -163,7 +165,7 @@ class DiscordInteractions:
         with self._dispatcher.workload.under_way():
             is_open = False
             if question is not None and self._membership.is_known(interaction.guild_id, interaction.user.id):
-                way_back = msgspec.json.encode(DiscordWayBack(interaction.token, _place(interaction))).decode()
+                way_back = msgspec.json.encode(DiscordWayBack(interaction.token, self._place(interaction))).decode()
                 person = Person(str(interaction.user.id))
                 is_open = await catching_up.open_command("discord", command_id, person, way_back, question)
             await self._acknowledge_and_do(interaction, work)
@@ -180,16 +182,16 @@ class DiscordInteractions:
             with explained("tell whether a person is a member"):
                 served = await self._membership.serves(interaction.guild_id, interaction.user.id)
             if served:
-                await work(_place(interaction), person_of(interaction, self._settings), responder)
+                await work(self._place(interaction), person_of(interaction, self._settings), responder)
             else:
                 log_decision("discord", "refused", "not listed", server=str(interaction.guild_id))
                 await responder.tell(notices.NOT_SERVED)
         except PlatformError as problem:
             log.error("%s", problem)
 
-
-def _place(interaction: discord.Interaction) -> Place:
-    return place_of(interaction.channel or discord.Object(interaction.channel_id or 0))
+    def _place(self, interaction: discord.Interaction) -> Place:
+        channel = interaction.channel or discord.Object(interaction.channel_id or 0)
+        return self._membership.place_of(channel, interaction.guild_id, interaction.user.id)
 
 
 async def _acknowledge(response: Awaitable[object]) -> bool:

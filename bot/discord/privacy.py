@@ -15,10 +15,10 @@ def private_channels(
 ) -> list[PrivateChannel]:
     found, threads = [], list(threads)
     for channel in channels:
-        if not isinstance(channel, discord.CategoryChannel) and (place := place_of(channel)).private:
+        if not isinstance(channel, discord.CategoryChannel):
             names = (name_alias(channel.guild.id, name) for name in (channel.name, former_name) if name)
             own_threads = (str(thread.id) for thread in threads if thread.parent_id == channel.id)
-            found.append(PrivateChannel(place, (*names, *own_threads)))
+            found.append(PrivateChannel(place_of(channel), (*names, *own_threads)))
     return found
 
 
@@ -36,8 +36,8 @@ async def review_privacy(
     for name, linked in (await asyncio.to_thread(privacy.discord_origins, server)).items():
         if name not in names:
             parent = visible.get(await _parent_of(client, linked, threads) or 0)
-            place = place_of(parent) if parent else Place(platform="discord", channel=name, private=True)
-            found += [PrivateChannel(place, (name,))] if place.private else []
+            hidden = Place(platform="discord", channel=name, private=True, server=str(server))
+            found.append(PrivateChannel(place_of(parent) if parent else hidden, (name,)))
     return found
 
 

@@ -32,10 +32,12 @@ def place_of(channel: object, parent: discord.abc.GuildChannel | None = None) ->
             thread=str(channel.id),
             private=_is_private(parent or channel.parent),
             private_thread=channel.is_private(),
+            server=str(channel.guild.id),
             url=channel.jump_url,
         )
     assert isinstance(channel, discord.abc.Snowflake)
-    return Place(platform="discord", channel=str(channel.id), private=_is_private(channel))
+    server = str(channel.guild.id) if isinstance(channel, discord.abc.GuildChannel) else None
+    return Place(platform="discord", channel=str(channel.id), private=_is_private(channel), server=server)
 
 
 def is_hidden(channel: discord.abc.GuildChannel) -> bool:

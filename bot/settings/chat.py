@@ -83,7 +83,7 @@ class PlatformSettings(SettingsSection, frozen=True):
         Meta(description='Channels where "Mark as solution" works and whose past threads `seenit sync` reads.'),
     ] = ()
     public_channels: Annotated[
-        tuple[Id, ...], Meta(description="Private channels whose learned threads may be shown anywhere.")
+        tuple[Id, ...], Meta(description="Channels whose threads anyone may see, also outside the community.")
     ] = ()
     moderators: Annotated[
         tuple[Id, ...], Meta(description="User ids of moderators, besides the workspace's admins and owners.")

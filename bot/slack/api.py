@@ -26,6 +26,7 @@ from bot.slack.remedies import UNREACHABLE, SlackError
 Json = dict[str, Any]
 
 _PAGE = 200
+_PAGE_OF_PEOPLE = 999
 _TRIES_WHEN_LIMITED = 10
 
 
@@ -129,6 +130,15 @@ class SlackApi:
     async def user(self, user: str) -> User:
         return msgspec.convert((await self._read("users.info", user=user))["user"], User)
 
+    async def guests(self) -> frozenset[str]:
+        pages = self._responses("users.list", _PAGE_OF_PEOPLE)
+        people = [user async for page in pages for user in msgspec.convert(page["members"], list[User])]
+        return frozenset(user.id for user in people if user.is_guest)
+
+    async def members(self, channel: str) -> list[str]:
+        pages = self._responses("conversations.members", _PAGE_OF_PEOPLE, channel=channel)
+        return [user async for page in pages for user in page["members"]]
+
     async def file(self, file: str) -> SlackFile:
         return msgspec.convert((await self._read("files.info", file=file))["file"], SlackFile)
 
@@ -142,10 +152,14 @@ class SlackApi:
         return list({message.ts: message async for page in pages for message in page.messages}.values())
 
     async def _pages(self, method: str, **arguments: str | None) -> AsyncGenerator[SlackPage]:
+        async for page in self._responses(method, _PAGE, **arguments):
+            yield msgspec.convert(page.data, SlackPage)
+
+    async def _responses(self, method: str, size: int, **arguments: str | None) -> AsyncGenerator[AsyncSlackResponse]:
         cursor = None
         while True:
-            page = await self._read(method, limit=_PAGE, cursor=cursor, **arguments)
-            yield msgspec.convert(page.data, SlackPage)
+            page = await self._read(method, limit=size, cursor=cursor, **arguments)
+            yield page
             if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
                 return
 

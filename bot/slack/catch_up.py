@@ -53,7 +53,7 @@ class SlackCatchUp:
     async def _revive(self, encoded: str) -> tuple[Place, Responder]:
         way_back = msgspec.json.decode(encoded, type=SlackWayBack)
         responder = SlackResponder(workspace=self._workspace, user="", **msgspec.structs.asdict(way_back))
-        return await self._workspace.place(way_back.channel, way_back.thread), responder
+        return await self._workspace.place_to_answer(way_back.channel, None, way_back.thread), responder
 
     async def _recent(self, channel: str, since: datetime) -> list[SlackMessage]:
         listed: list[SlackMessage] = []

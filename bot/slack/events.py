@@ -31,11 +31,14 @@ class Events:
             case "message_changed":
                 await self._changed(event)
             case "channel_convert_to_private":
-                await self._made_private(channel)
+                await self._follow(channel, private=True)
             case "channel_name" | "group_name":
                 await self._workspace.name_channels()
             case "channel_join" | "group_join" if event.get("user") == self._workspace.identity.user_id:
                 await self._workspace.name_channels()
+            case "channel_join" | "group_join":
+                self._workspace.directory.forget_channel(channel)  # Whoever joins may be from another organisation.
+                await self._workspace.directory.note_joined(channel, event["user"])
             case _:
                 said = msgspec.convert(event, SlackMessage)
                 await self._said(event, said, edited=said.edited is not None)
@@ -53,14 +56,13 @@ class Events:
         await self._workspace.name_channels()
 
     async def review_channels(self) -> None:
-        """A channel may have been deleted or made private while the bot was away."""
+        """A channel may have been deleted, made private or listed in `public_channels` while the bot was away."""
         learn_channels = [it for it in map(str, self._dispatcher.rules.slack.learn_channels) if not it.startswith("#")]
         stored = await asyncio.to_thread(self._dispatcher.privacy.stored_channels, "slack")
         found, not_found = set(), []
         for channel in dict.fromkeys((*learn_channels, *stored)):
             try:
-                if (await self._workspace.api.channel(channel)).is_private:
-                    await self._made_private(channel)
+                await self._follow(channel, private=(await self._workspace.api.channel(channel)).is_private)
                 found.add(channel)
             except SlackError as problem:
                 log.warning("Could not look at channel %s. %s", channel, problem)
@@ -68,12 +70,13 @@ class Events:
                     not_found.append(channel)
         # An export of which Slack knows no channel at all is another workspace's.
         is_own_export = not found.isdisjoint(stored)
-        await self._made_private(*(one for one in not_found if is_own_export or one in learn_channels))
+        await self._follow(*(one for one in not_found if is_own_export or one in learn_channels), private=True)
+        await asyncio.to_thread(self._dispatcher.privacy.set_apart, () if is_own_export else not_found)
 
-    async def _made_private(self, *channels: str) -> None:
+    async def _follow(self, *channels: str, private: bool) -> None:
         for channel in channels:
             self._workspace.directory.forget_channel(channel)
-        places = [await self._workspace.place(channel, private=True) for channel in channels]
+        places = [await self._workspace.place(channel, private=private) for channel in channels]
         await self._dispatcher.channels_private("slack", [PrivateChannel(place) for place in places])
 
     async def _deleted(self, channel: str, ts: str) -> None:
@@ -101,7 +104,7 @@ async def heard(
     workspace: Workspace, said: SlackMessage, channel: str, *, private: bool | None, direct: bool
 ) -> tuple[Message, SlackResponder]:
     thread = said.thread_ts if direct else said.root
-    place = await workspace.place(channel, thread, private=private)
+    place = await workspace.place_to_answer(channel, said.user, thread, private=private)
     responder = SlackResponder(
         workspace=workspace,
         channel=channel,

@@ -77,14 +77,13 @@ class _SlackSync(HistorySync):
             channel = await self._workspace.api.channel(channel_id)
         except SlackError as problem:
             if problem.code == "channel_not_found":
-                await self._hide_channel(channel_id)
+                await self._follow(channel_id, private=True)
             raise
-        if channel.is_private:
-            await self._hide_channel(channel_id)
+        await self._follow(channel_id, private=channel.is_private)
         return channel
 
-    async def _hide_channel(self, channel_id: str) -> None:
-        await self._hide([PrivateChannel(await self._workspace.place(channel_id, private=True))])
+    async def _follow(self, channel_id: str, *, private: bool) -> None:
+        await self._hide([PrivateChannel(await self._workspace.place(channel_id, private=private))])
 
     async def _thread(self, key: str, channel: Channel, question: SlackMessage) -> None:
         audience = self._learning.rules.audience(await self._workspace.place(channel.id, private=channel.is_private))

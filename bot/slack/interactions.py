@@ -63,7 +63,7 @@ class SlackInteractions:
         if not text:
             await self._open_form(body, responder)
             return
-        place = await self._workspace.place(responder.channel)
+        place = await self._workspace.place_to_answer(responder.channel, responder.user)
         verb, *words = text.split(None, 1)
         question = Message(id=body["trigger_id"], place=place, author=Person(responder.user), text=text)
         match verb.lower(), words:
@@ -89,7 +89,7 @@ class SlackInteractions:
         responder = self._form_responder(body, form)
         question = Message(
             id=body["view"]["id"],
-            place=await self._workspace.place(responder.channel),
+            place=await self._workspace.place_to_answer(responder.channel, responder.user),
             author=Person(responder.user),
             text=form.text,
             files=self._workspace.files(form.files),
@@ -99,7 +99,7 @@ class SlackInteractions:
     async def shortcut(self, body: Json) -> None:
         said = msgspec.convert(body["message"], payloads.SlackMessage)
         responder = self._responder(body, said.root, in_thread=said.is_reply)
-        place = await self._workspace.place(responder.channel, said.root)
+        place = await self._workspace.place_to_answer(responder.channel, responder.user, said.root)
         if body["callback_id"] == FIND_FIX:
             about = self._workspace.message(said, place)
             question = Message(id=body["trigger_id"], place=place, author=Person(responder.user), text="", about=about)
@@ -116,7 +116,7 @@ class SlackInteractions:
         if button["action_id"] == NEW_TOPIC:  # a link, which Slack opens by itself
             return
         responder = self._responder(body, button.get("value"), in_thread="thread_ts" in body["container"])
-        place = await self._workspace.place(responder.channel, responder.thread)
+        place = await self._workspace.place_to_answer(responder.channel, responder.user, responder.thread)
         await self._dispatcher.press(
             button["action_id"], place, await self._workspace.person(responder.user), responder
         )

@@ -114,6 +114,13 @@ class Channel(Struct, frozen=True):
     is_member: bool = False
     is_archived: bool = False
     is_im: bool = False
+    is_shared: bool = False  # with another workspace, of this organisation or another
+    is_ext_shared: bool = False
+    is_pending_ext_shared: bool = False
+
+    @property
+    def reaches_outside(self) -> bool:
+        return self.is_shared or self.is_ext_shared or self.is_pending_ext_shared
 
 
 class SlackPage(Struct, frozen=True):
@@ -133,6 +140,14 @@ class User(Struct, frozen=True):
     profile: Profile = Profile()
     is_admin: bool = False
     is_owner: bool = False
+    is_restricted: bool = False
+    is_ultra_restricted: bool = False
+    deleted: bool = False
+
+    @property
+    def is_guest(self) -> bool:
+        """Of one channel or several."""
+        return (self.is_restricted or self.is_ultra_restricted) and not self.deleted
 
     @property
     def shown_name(self) -> str | None:

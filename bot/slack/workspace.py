@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import aclosing
 
+from msgspec.structs import replace
+
 from bot.chat.model import ChatConversation, ChatPost, File, Message, Person, Place
 from bot.chat.rules import Rules
 from bot.settings.chat import ids_by_name
@@ -60,6 +62,24 @@ class Workspace:
                 private = True
         url = self.identity.link(channel, thread) if thread else None
         return Place(platform="slack", channel=channel, thread=thread, private=private, url=url)
+
+    async def place_to_answer(
+        self, channel: str, user: str | None, thread: str | None = None, *, private: bool | None = None
+    ) -> Place:
+        """Also knows who reads along. In doubt, an outsider does."""
+        place = await self.place(channel, thread, private=private)
+        try:
+            outsiders = await self._has_outsiders(channel, user)
+        except SlackError:
+            outsiders = True
+        return replace(place, outsiders=outsiders)
+
+    async def _has_outsiders(self, channel: str, user: str | None) -> bool:
+        if user and ((asker := await self.directory.user(user)).is_guest or asker.team_id != self.identity.team_id):
+            return True
+        if channel.startswith("D"):
+            return not user
+        return (await self.directory.channel(channel)).reaches_outside or await self.directory.has_guest(channel)
 
     async def person(self, user: str) -> Person:
         """In a shared channel, another workspace's admins are no moderators here."""

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from knowledge.text.secrets import mask_keys, mask_secrets
 from knowledge.threads import Thread
+from knowledge.viewer import audience_by_link
 
 _LONGEST_TITLE = 1000
-_CHAT_KEYS = ("discord.com/", "slack.com/", "matrix.to/")
 _PUBLISHED_IDS = ("discourse:", "github:", "stackexchange:", "mail:", "page:", "title:")  # of those with no link
 
 
@@ -14,7 +14,7 @@ def _is_published(thread: Thread) -> bool:
     """Whether a forum, tracker, list or docs site shows it to anyone already. Chat and pastes never count."""
     if thread.audience or thread.kind == "note":
         return False
-    return not thread.key.startswith(_CHAT_KEYS) if thread.url else thread.id.startswith(_PUBLISHED_IDS)
+    return not audience_by_link(thread.key) if thread.url else thread.id.startswith(_PUBLISHED_IDS)
 
 
 def masked(thread: Thread) -> Thread:

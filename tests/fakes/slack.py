@@ -33,6 +33,7 @@ class FakeSlack(Api):
             self.add_user(user, name, is_admin=user == ADMIN)
         self.add_channel(HELP, "help")
         self.add_channel(GENERAL, "general")
+        self.add_user("U0NEXT", "nat")
         self.add_channel(STAFF, "staff", is_private=True)
         self.add_channel(MODERATORS, "moderators", is_private=True)
         self.add_channel(ELSEWHERE, "elsewhere", is_member=False)

@@ -15,7 +15,7 @@ TEAM, BOT_USER, BOT_ID = "T0TEAM", "U0SEENIT", "B0SEENIT"
 WORKSPACE_URL = "https://example.slack.com/"
 POST_BURST = 5
 _MALFORMED = {"invalid_blocks", "no_text", "msg_too_long", "msg_blocks_too_long", "expired_trigger_id", "used_url"}
-_SCOPE_OF = {"chat": "chat:write", "users.info": "users:read", "files": "files:read"}
+_SCOPE_OF = {"chat": "chat:write", "users.info": "users:read", "users.list": "users:read", "files": "files:read"}
 
 
 class _SlowDown(Exception):
@@ -48,6 +48,7 @@ class Api:
         self._last_ts = 0
         self.days_behind = 0  # Slack's clock is right, so this is how far the bot's is ahead
         self.signed_url = None  # the host that some files redirect to
+        self.guests = defaultdict(list)  # channel: the guests in it
         self.shared_in = {}  # file: the channel of its message
 
     def now(self):
@@ -193,6 +194,21 @@ class Api:
         for kind in wanted:
             self._need(f"{kind}:read")
         return {"channels": [it for it in self.channels.values() if it["is_member"] and _kind(it) in wanted]}
+
+    def _listing(self, everybody, arguments):
+        start = int(arguments.get("cursor") or 0)
+        end = start + min(int(arguments.get("limit", 100)), self.page_size)
+        cursor = str(end) if end < len(everybody) else ""
+        return {"members": everybody[start:end], "response_metadata": {"next_cursor": cursor}}
+
+    async def _users_list(self, arguments):
+        return self._listing([user for user in self.users.values() if user["team_id"] == TEAM], arguments)
+
+    async def _conversations_members(self, arguments):
+        """Full members are in every channel, and a guest only where `guests` says so."""
+        channel = self._channel(arguments, "read", member=False)["id"]
+        members = [user["id"] for user in self.users.values() if not user.get("is_restricted")]
+        return self._listing([*members, *self.guests[channel]], arguments)
 
     async def _users_info(self, arguments):
         if arguments["user"] not in self.users:

@@ -1,12 +1,13 @@
-"""When a channel turns private, so do the threads that were learned in it or imported from an export of it."""
+"""The threads that were learned in a channel, or imported from an export of it, follow who may read it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.chat.model import Place, Platform
-from bot.chat.rules import Rules
+from bot.chat.rules import Rules, open_channels
 from bot.core.archive import Archive
+from knowledge.viewer import is_private, open_audience
 
 _KEY_PREFIXES = {"discord": "discord.com/channels/", "slack": "slack.com/archives/"}
 
@@ -42,18 +43,29 @@ class Privacy:
         return origins
 
     def follow(self, platform: Platform, channels: Iterable[PrivateChannel]) -> bool:
-        """Tells whether any thread changed."""
+        """Tells whether any thread changed. What was once private is shown again only by `public_channels`."""
         by_channel, threads, changed = self._by_channel(platform), self._store.threads, 0
-        for place, aliases in channels:
+        audiences = [(self._rules.audience(place), place, aliases) for place, aliases in channels]
+        settled: set[str] = set()  # Two channels can share a name, and then the one with fewer readers decides.
+        for audience, place, aliases in sorted(audiences, key=lambda it: (not is_private(it[0]), it[0] is None)):
             keys = {key for name in (place.channel, *aliases) for key in by_channel.get(name, ())}
-            keys.update(self._solutions.threads_in(platform, place.channel))
-            if audience := self._rules.audience(place):
-                changed += threads.change_audience(keys, old=None, new=audience)
+            keys = keys.union(self._solutions.threads_in(platform, place.channel)) - settled
+            settled |= keys
+            former = {None, open_channels(place), _elsewhere(place.channel)}
+            if audience is None:
+                former |= {f"{platform}:{name}" for name in (place.channel, *(it for it in aliases if "#" in it))}
+            else:
                 self._store.questions.hide_channel(platform, place.channel, audience)
-            elif place.private:  # It is listed in `public_channels`, perhaps only since its threads were hidden.
-                for name in (place.channel, *(alias for alias in aliases if "#" in alias)):
-                    changed += threads.change_audience(keys, old=f"{platform}:{name}", new=None)
+            changed += sum(threads.change_audience(keys, old=old, new=audience) for old in former - {audience})
         return changed > 0
+
+    def set_apart(self, channels: Iterable[str]) -> None:
+        """These Slack channels are another workspace's, which the members of this one could not read."""
+        by_channel = self._by_channel("slack")
+        for channel in channels:
+            new = None if channel in self._rules.slack.public_channels else _elsewhere(channel)
+            for old in {open_audience("slack", channel), _elsewhere(channel)} - {new}:
+                self._store.threads.change_audience(by_channel[channel], old=old, new=new)
 
     def _by_channel(self, platform: Platform) -> dict[str, list[str]]:
         keys = defaultdict(list)
@@ -62,6 +74,10 @@ class Privacy:
             for name in filter(None, (first if platform == "slack" else second, alias)):
                 keys[name].append(key)
         return keys
+
+
+def _elsewhere(channel: str) -> str:
+    return open_audience("slack:elsewhere", channel)
 
 
 def _link_parts(platform: Platform, key: str, thread_id: str, tag: str | None) -> tuple[str, str, str | None]:

@@ -19,7 +19,6 @@ from bot.replies import Code, Reply, line, list_reply, reply_to
 from index.results import Answer, Hints
 from knowledge.errors import read_errors
 from knowledge.text.decoding import well_formed
-from knowledge.viewer import PUBLIC
 
 LISTED = 5
 
@@ -139,10 +138,12 @@ class Asking:
 
     async def _shadow(self, message: Message, draft: Draft, token: str, responder: Responder) -> None:
         reply: Reply | None = draft.reply
-        if self._rules.audience(message.place):
+        if self._rules.is_private(message.place):
             answerer, viewer = self._context.answerer, self._rules.viewer(message.place)
             here = await asyncio.to_thread(draft.saved.quoted_fixes, answerer, viewer)
-            in_public = await asyncio.to_thread(draft.saved.quoted_fixes, answerer, PUBLIC)
+            in_public = await asyncio.to_thread(
+                draft.saved.quoted_fixes, answerer, self._rules.moderators_viewer(message.place)
+            )
             without_error = tuple(block for block in draft.reply.blocks if not isinstance(block, Code))
             reply = Reply(without_error) if in_public and here == in_public else None
         channel = self._rules.moderator_channel(message.place)

@@ -8,7 +8,6 @@ from bot.chat.model import Decision, Person, Place, PlatformError, Responder, Re
 from bot.chat.questions.systems import described
 from bot.chat.talking.follow_ups import Standing, topic_for
 from bot.replies import Reply
-from knowledge.viewer import PUBLIC
 
 _CALLS_PER_PERSON_PER_HOUR = 3
 
@@ -35,7 +34,7 @@ class Helpers:
             await responder.tell(refusal)
             return Decision("refused", "helper not called")
         saved, question = standing.saved, standing.question
-        viewer = PUBLIC if channel else self._rules.viewer(place)
+        viewer = self._rules.moderators_viewer(place) if channel else self._rules.viewer(place)
         tried = await asyncio.to_thread(saved.recall, list(saved.seen), self._context.answerer, viewer)
         call = notices.call_for_help(
             question.message_url if question else url, saved.error, described(saved.setup), tried

@@ -123,10 +123,10 @@ class Questions:
             connection.execute(f"UPDATE questions SET changed_at = ?{assignments} WHERE id = ?", values)
 
     def hide_channel(self, platform: str, channel: str, audience: str) -> None:
-        public_there = "WHERE platform = ? AND channel = ? AND audience IS NULL"
-        if self._database.value(f"SELECT 1 FROM questions {public_there}", (platform, channel)):
+        wider = "WHERE platform = ?1 AND channel = ?2 AND audience IS NOT ?3 AND coalesce(audience GLOB 'open:*', TRUE)"
+        if self._database.value(f"SELECT 1 FROM questions {wider}", (platform, channel, audience)):
             with self._database.transaction() as connection:
-                connection.execute(f"UPDATE questions SET audience = ? {public_there}", (audience, platform, channel))
+                connection.execute(f"UPDATE questions SET audience = ?3 {wider}", (platform, channel, audience))
 
     def save_reply(self, question_id: int | None, reply: SavedReply, now: datetime | None = None) -> str:
         """Returns the token for its buttons. It is random, so an old button never meets a newer store's reply."""

@@ -6,7 +6,8 @@ from bot.chat.learning.conversations import Learning
 from bot.discord.history import sync_history
 from knowledge.problems import SeenitError
 from knowledge.store.threads import Outcome
-from tests.fakes.discord_world import BOB, BOT, BUG_TAG, FORUM, GENERAL, HELP, HISTORY, MOD, SOLVED_TAG, STAFF
+from knowledge.viewer import MEMBER
+from tests.fakes.discord_world import BOB, BOT, BUG_TAG, FORUM, GENERAL, HELP, HISTORY, MOD, SERVER, SOLVED_TAG, STAFF
 from tests.samples import header_error
 
 PASTE = header_error("quokka/pouch.h")
@@ -42,13 +43,13 @@ async def test_active_and_archived_threads_of_listed_channels_are_read_with_thei
     assert (await sync(bot)).outcomes == {Outcome.ADDED: 4}
     threads = stored(bot)
     assert {title: (thread.tagged_solved, thread.audience) for title, thread in threads.items()} == {
-        "Pouch": (True, None),
-        "Active": (False, None),
-        "In help": (False, None),
+        "Pouch": (True, f"open:discord:{SERVER}"),
+        "Active": (False, f"open:discord:{SERVER}"),
+        "In help": (False, f"open:discord:{SERVER}"),
         "Staff only": (False, f"discord:{STAFF}"),
     }
     assert [post.author for post in threads["Pouch"].posts] == ["ada", "bob", "ada"]
-    fix = bot.answerer.ask(PASTE).matches[0].fix
+    fix = bot.answerer.ask(PASTE, MEMBER).matches[0].fix
     assert (fix.text, fix.accepted) == (CURE, False)
     assert fake.gateway.identifies == 0
 

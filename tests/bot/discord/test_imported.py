@@ -3,11 +3,14 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from bot.discord.history import sync_history
 from knowledge.sources.files.reading import read_paths
 from knowledge.sources.model import ReadOptions
 from tests.fakes.discord_world import GENERAL, HELP, SERVER
+
+OPEN = f"open:discord:{SERVER}"
 
 
 @pytest.fixture
@@ -24,7 +27,7 @@ def exported(fake, tmp_path):
             export = {"guild": {"id": str(SERVER)}, "channel": channel, "messages": messages}
             (tmp_path / "export").mkdir(exist_ok=True)
             (tmp_path / "export" / f"{channel['id']}.json").write_text(json.dumps(export))
-    return list(read_paths([tmp_path / "export"], ReadOptions()))
+    return [replace(thread, audience=OPEN) for thread in read_paths([tmp_path / "export"], ReadOptions())]
 
 
 def audiences(bot, exported, channel):
@@ -34,7 +37,7 @@ def audiences(bot, exported, channel):
 
 @pytest.mark.parametrize("learning", [[], [HELP]])
 @pytest.mark.parametrize("while_running", [True, False])
-async def test_they_turn_private_with_it(bot, fake, exported, while_running, learning):
+async def test_they_turn_private_with_it(bot, fake, exported, while_running, learning, seenit, tmp_path):
     await bot.start(learn_channels=learning)
     bot.add(*exported)
     fake.make_private(HELP)
@@ -42,9 +45,9 @@ async def test_they_turn_private_with_it(bot, fake, exported, while_running, lea
         await bot.after(fake.gateway.dispatch("CHANNEL_UPDATE", fake.channels[HELP]))
     else:
         await bot.after(bot.restart(learn_channels=learning))
-    bot.add(*exported)
+    assert seenit("import", tmp_path / "export").exit_code == 0
     assert audiences(bot, exported, HELP) == [f"discord:{HELP}"] * 2
-    assert audiences(bot, exported, GENERAL) == [None] * 2
+    assert audiences(bot, exported, GENERAL) == [OPEN] * 2
 
 
 async def test_they_turn_private_when_it_is_renamed_in_the_same_change(bot, fake, exported):

@@ -28,7 +28,7 @@ def stored(archive):
 
 def found(archive, library, audiences=()):
     archive.indexer.update()
-    matches = Answerer(archive).ask(header_error(f"{library}.h"), Viewer.of(*audiences)).matches
+    matches = Answerer(archive).ask(header_error(f"{library}.h"), Viewer.of("open:slack", *audiences)).matches
     return next((match for match in matches if library in match.title), None)
 
 
