@@ -13,6 +13,9 @@ from knowledge.text.decoding import well_formed
 # "page": a section of the project's docs. Post 1 is its heading and the errors that it shows, post 2 its text.
 # "change": a merged pull request that quotes an error. Its one post is its description, dated at the merge.
 ThreadKind = Literal["thread", "title", "note", "builtin", "page", "change"]
+# "rejected": a maintainer said that it is no fix. "lapsed": its author rewrote it after it was approved.
+# "edited": its words are newer than the thanks or the mark beside it, which therefore do not cover them.
+Doubt = Literal["rejected", "lapsed", "edited"]
 
 
 class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -32,6 +35,11 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     source_id: str | None = None  # the source's own id for the post or message
     author_id: str | None = None  # where names are not unique, as in chats
     licence: str | None = None  # such as "CC BY-SA 4.0", where a quote must name it
+    doubt: Doubt | None = None
+
+    @property
+    def is_quotable(self) -> bool:
+        return self.doubt in (None, "edited")
 
 
 class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):

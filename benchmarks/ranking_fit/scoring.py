@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
 
 def outcome_of(one: Measured, weights: Weights, caution: Caution) -> Outcome:
     found = one.under(weights)
-    answer = decide(found, select(found, weights.fixes, one.fixes), caution, {})
+    answer = decide(found, select(found, weights.fixes, one.fixes), caution)
     wanted = one.case.solving if one.case.judged else one.case.related
     threads = (one.case.name_of(match.key) for match in answer.matches if match.kind == "thread")
     rank = next((place for place, name in enumerate(threads, 1) if name in wanted), np.inf)

@@ -98,7 +98,7 @@ class Answerer:
     def ask_of(self, index: Snapshot, text: str, viewer: Viewer, caution: Caution) -> Answer:
         """Answers from another index than the home's, with no votes."""
         found = self._retrieve(read_question(text, self.archive.encoder), View(index, viewer), NO_HINTS)
-        return decide(found, select(found, self.archive.weights.fixes), caution, {})
+        return decide(found, select(found, self.archive.weights.fixes), caution)
 
     def fixes(
         self,
@@ -192,7 +192,7 @@ class Answerer:
 
     def _decide(self, found: Retrieved, scored: Sequence[ScoredFix]) -> Answer:
         store, question = self.archive.store, found.question
-        votes = store.votes.tally(question.errors[0].signature) if question.errors else {}
+        votes = store.votes.on(question.errors[0].signature if question.errors else "")
         answer = decide(found, scored, self.caution, votes)
         is_indexing = found.view.index.is_empty and store.threads.count() > 0
         return replace(answer, errors=question.as_read or question.errors, indexing=is_indexing)

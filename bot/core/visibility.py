@@ -42,8 +42,8 @@ class LiveView(View):
 
 
 def _standing(fix: Fix, thread: Thread) -> Fix | None:
-    """The fix, less the posts that the thread no longer has."""
-    posts = {(post.number, post.author) for post in thread.posts}
+    """The fix, less the posts that the thread no longer has, or that may no longer be quoted."""
+    posts = {(post.number, post.author) for post in thread.posts if post.is_quotable}
     if (fix.post_number, fix.author) not in posts or (fix.joined_post and not thread.post(fix.joined_post)):
         return None
     fix = replace(fix, audience=thread.audience)

@@ -49,6 +49,13 @@ class Cause:
         return min((seen.error for seen in self.quotable), key=lambda text: (_is_translated(text), len(text)))
 
     @property
+    def common_words(self) -> str:
+        """For an error that ends many different faults: its line, less the words that only some of them have."""
+        lines = [seen.error.lower() for seen in self.quotable]
+        shared = (word for word in self.error.split() if all(word.lower().strip("'\".:") in line for line in lines))
+        return " ".join(shared) or self.error
+
+    @property
     def askers(self) -> Viewer:
         """Those who meet it: a private thread that answers it is no help in a public channel."""
         return Viewer.of(*(seen.audience for seen in self.sightings)) if self.is_private else PUBLIC

@@ -34,6 +34,7 @@ class ListedPost(Struct, frozen=True, kw_only=True):
     key: str | None
     title: str | None
     post_number: int | None
+    error: str  # as it stands there
     url: str | None
     created_at: datetime | None
 
@@ -144,7 +145,7 @@ class Reporter:
         keys = [seen.thread_key for seen in newest_first if seen.thread_key]
         return CauseRow(
             id=cause.id,
-            error=cause.error,
+            error=cause.common_words if today.is_crash else cause.error,
             tool=cause.tool,
             private=cause.is_private,
             crash=today.is_crash,
@@ -181,12 +182,15 @@ class Reporter:
     def _post(self, seen: Sighting) -> ListedPost:
         thread = self._store.threads.get(seen.thread_key) if seen.thread_key else None
         if thread is None:
-            return ListedPost(key=None, title=None, post_number=None, url=seen.message_url, created_at=seen.at)
+            return ListedPost(
+                key=None, title=None, post_number=None, error=seen.error, url=seen.message_url, created_at=seen.at
+            )
         post = thread.post(seen.post_number)
         return ListedPost(
             key=thread.key,
             title=thread.title,
             post_number=post.number if post else None,
+            error=seen.error,
             url=(post.url if post else None) or thread.url,
             created_at=seen.at,
         )

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from bot.core.answering import Answerer
 from bot.reports.causes import Cause
 from bot.reports.error_excerpts import excerpt_for
+from index.deciding.vouching import is_generic
 from index.results import Answer, Hints, ScoredFix
 from knowledge.markup.drafts import fenced
 from knowledge.store.tallies import votes_stamp
@@ -70,5 +71,5 @@ def _told(asked: str, answer: Answer) -> TodaysAnswer:
         response,
         answer.fixes,
         list(parts.values())[:_CANDIDATES],
-        any(error.crash for error in answer.errors[:1]),
+        any(error.crash or is_generic(error) for error in answer.errors[:1]),
     )

@@ -5,10 +5,13 @@ from typing import Annotated, Any
 import msgspec
 from aiohttp import web
 from msgspec import Meta, Struct
+from yarl import URL
 
 from bot.web.bodies import read_form
 from bot.web.refusals import RefusalError
+from bot.web.site import redirect
 from knowledge.notes.editing import NoteConflictError, version_of
+from knowledge.threads import Thread
 
 
 class NoteForm(Struct, omit_defaults=True):
@@ -29,6 +32,15 @@ class NoteForm(Struct, omit_defaults=True):
 def conflict_values(conflict: NoteConflictError) -> dict[str, Any]:
     """What a page needs to show the other note, and to offer replacing it."""
     return {"problem": str(conflict), "other": conflict.other, "other_version": version_of(conflict.other)}
+
+
+def back_from_note(back: str, fallback: str, saved: Thread | None) -> web.Response:
+    """The queue is told which version was saved, for its Undo."""
+    response = redirect(back, fallback)
+    place = URL(response.headers["Location"])
+    if saved and "done" in place.query:
+        response.headers["Location"] = str(place.update_query(version=version_of(saved)))
+    return response
 
 
 async def read_draft(request: web.Request) -> str:

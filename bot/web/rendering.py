@@ -24,8 +24,9 @@ from bot.reports.formatting import (
 )
 from bot.reports.report import ErrorReport
 from bot.web.markdown import post_html
-from knowledge.notes.editing import error_of
+from knowledge.notes.editing import error_of, version_of
 from knowledge.text.addresses import is_web_address
+from knowledge.text.edits import words_digest
 
 
 def address(path: str, **query: object) -> str:
@@ -68,6 +69,8 @@ def templates() -> jinja2.Environment:
         standing_in_words,
         state_in_list,
         support,
+        version_of,
+        words_digest,
     )
     environment.globals.update({helper.__name__: helper for helper in helpers}, responses=RESPONSES)
     return environment

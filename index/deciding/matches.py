@@ -1,6 +1,6 @@
 """The retrieved threads as an answer lists them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -10,14 +10,13 @@ from index.extract.records import ThreadRecord
 from index.results import Match
 from index.retrieval.retriever import Retrieved
 from index.retrieval.thread_scoring import reasons
+from knowledge.fixes.reception import Reception
 from knowledge.questions.log_facts import VersionGap, version_gaps
 
 _MATCHES = 10
 
 
-def matches_of(
-    found: Retrieved, choices: Sequence[Choice], votes: Mapping[str, int], leading: str | None
-) -> list[Match]:
+def matches_of(found: Retrieved, choices: Sequence[Choice], votes: Reception, leading: str | None) -> list[Match]:
     """Best first, after the thread that gives the answer. A thread's `fix` is its best passage for this question."""
     records, confidences = found.records, found.scores.confidence.tolist()
     if not records:
@@ -25,10 +24,12 @@ def matches_of(
 
     def order(row: int) -> tuple[bool, bool, float]:
         key = records[row].key
-        return key != leading, key in found.set_aside, -confidences[row] * favour(votes.get(key, 0))
+        return key != leading, key in found.set_aside, -confidences[row] * favour(votes.by_thread[key])
 
-    rows = sorted(range(len(records)), key=order)[:_MATCHES]
     best = {choice.fix.key: choice.fix for choice in reversed(choices)}
+    standing = (row for row, record in enumerate(records) if record.key in best or not votes.vetoes_thread(record.key))
+    if not (rows := sorted(standing, key=order)[:_MATCHES]):
+        return []
     parts = reasons(found.model, found.features, found.links, rows, [confidences[row] for row in rows])
     return [
         replace(

@@ -1,6 +1,6 @@
 """From scored fixes to the answer: whether to be sure, to suggest or to keep quiet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from index.deciding.policy import Choice, choose, favour, held_back, held_for_ma
 from index.extract.question import Question
 from index.results import Answer, Caution, Match, ScoredFix, Verdict
 from index.retrieval.retriever import Retrieved
+from knowledge.fixes.reception import NO_VOTES, Reception
 
 # Things to try are shown when the first is this likely. About half of such replies then hold the remedy.
 WORTH_READING = 0.18
@@ -22,7 +23,7 @@ _SOURCES = 3
 _UNRELATED = 0.01  # a small archive's nearest thread can have nothing to do with the error
 
 
-def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, votes: Mapping[str, int]) -> Answer:
+def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, votes: Reception = NO_VOTES) -> Answer:
     question, choices = found.question, choose(found, scored, votes)
     objection = held_back(choices[0], found, caution) if choices else "no fix yet"
     matches = matches_of(found, choices, votes, leading=None if objection else choices[0].fix.key)
@@ -61,11 +62,11 @@ def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, vote
     )
 
 
-def _suggestions(question: Question, matches: Sequence[Match], votes: Mapping[str, int]) -> list[Match]:
+def _suggestions(question: Question, matches: Sequence[Match], votes: Reception) -> list[Match]:
     """The same problem with no fix is worth more to the asker than a fix for what is probably another."""
     least = _WORTH_A_LOOK if question.errors or not question.terms else _WORTH_A_LOOK_IN_WORDS
     likely = [match for match in matches if match.same_problem >= least]
-    likely.sort(key=lambda match: -(match.same_problem + match.confidence) * favour(votes.get(match.key, 0)))
+    likely.sort(key=lambda match: -(match.same_problem + match.confidence) * favour(votes.by_thread[match.key]))
     return likely[:_SOURCES]
 
 
@@ -76,7 +77,7 @@ def _things_to_try(question: Question, choices: Sequence[Choice], matches: Seque
         choices = [one for one in choices if one.fix.key in fitting or one.is_vouched or one.fix.is_builtin]
     least = WORTH_READING if question.errors else _WORTH_READING_IN_WORDS
     fresh = [choice for choice in choices if not choice.was_tried]
-    if not any(choice.fix.confidence >= least or choice.is_vouched for choice in fresh):
+    if not any(choice.standing >= least or choice.is_vouched for choice in fresh):
         return []
-    least = max(WORTH_TRYING, _BESIDE_THE_BEST * max(choice.fix.confidence for choice in fresh))
-    return [choice for choice in choices if choice.fix.confidence >= least or choice.is_vouched]
+    least = max(WORTH_TRYING, _BESIDE_THE_BEST * max(choice.standing for choice in fresh))
+    return [choice for choice in choices if choice.standing >= least or choice.is_vouched]

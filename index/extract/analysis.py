@@ -67,11 +67,11 @@ def _links(thread: Thread) -> tuple[str, ...]:
 def signature_terms(record: ThreadRecord) -> list[str]:
     """A solved thread is listed again under a term of its own, so that no crowd of unanswered repeats can hide it."""
     is_marked = record.fix is not None and record.fix.accepted
-    states: list[State] = ["any", "solved", "marked"]
+    states: list[State] = ["any", "solved", "marked", "noted"]
     return [
         signature_term(error.signature, state)
         for error in record.errors
-        for state in states[: 1 + bool(record.fix) + is_marked]
+        for state in states[: 1 + bool(record.fix) + is_marked + (is_marked and record.kind == "note")]
     ]
 
 

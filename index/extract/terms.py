@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-State = Literal["any", "solved", "marked"]
+State = Literal["any", "solved", "marked", "noted"]
 
 
 def term_ids(terms: Sequence[str]) -> NDArray[np.uint32]:
@@ -16,5 +16,5 @@ def term_ids(terms: Sequence[str]) -> NDArray[np.uint32]:
 
 
 def signature_term(signature: str, state: State = "any") -> str:
-    """`state` narrows it to the threads that have a fix, or one that a person marked."""
+    """`state` narrows it to the threads that have a fix, or one that a person marked, or to notes."""
     return hashlib.blake2b(signature.encode(), digest_size=8).hexdigest() + ("" if state == "any" else state)

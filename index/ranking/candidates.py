@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from index.extract.records import ThreadRecord
+from index.retrieval.candidates import is_note_on
 from index.retrieval.retriever import Retrieved
 from index.storage.view import View
 from knowledge.fixes import Fix
@@ -36,7 +37,9 @@ def quoted_candidates(found: Retrieved) -> list[Candidate]:
         if (records[row].fix or records[row].packed_passages) and records[row].key not in found.set_aside
     ]
     candidates = []
-    for row in (row for row in rows[:_THREADS] if same[row] >= _LEAST_SAME):
+    best = [row for row in rows[:_THREADS] if same[row] >= _LEAST_SAME]
+    notes = [row for row, record in enumerate(records) if row not in best and is_note_on(found.question, record)]
+    for row in best + notes:
         record = records[row]
         passages = record.passages() or ([record.fix] if record.fix else [])
         passages.sort(key=lambda fix: -fix.chance - fix.accepted)

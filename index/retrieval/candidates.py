@@ -14,7 +14,7 @@ from index.storage.vectors import unpack
 from index.storage.view import View
 from knowledge.text.addresses import address_key
 
-_BY_SIGNATURE: dict[State, int] = {"marked": 4, "solved": 12, "any": 4}
+_BY_SIGNATURE: dict[State, int] = {"noted": 6, "marked": 4, "solved": 12, "any": 4}
 _BY_ERROR_TERMS = 15
 _BY_TEXT = 20
 _BY_VECTOR = 20
@@ -64,6 +64,14 @@ def gather(question: Question, view: View) -> list[ThreadRecord]:
     linked.update(address_key(record.fix.points_to) for record in found.values() if record.fix and record.fix.points_to)
     others = [key for key, _ in linked.most_common(_LINKED) if key not in found]
     return _with_few_repeats(question, [*found.values(), *view.shown(index.table.by_key(others).values())])
+
+
+def is_note_on(question: Question, record: ThreadRecord) -> bool:
+    """A maintainer wrote it for this very error."""
+    if record.kind != "note" or not question.causes:
+        return False
+    signature = question.causes[0].found.signature
+    return any(one.signature == signature and one.post_number <= record.first_post_number for one in record.errors)
 
 
 def is_unanswered_repeat(question: Question, record: ThreadRecord) -> bool:

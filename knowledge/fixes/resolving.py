@@ -45,14 +45,16 @@ def resolve(thread: Thread, model: ConversationModel | None = None) -> Resolutio
     passages = tuple(passages_of(conversation, chances))
 
     def fix_in(post: Post, probability: float) -> Fix:
-        own = next((passage for passage in passages if passage.post_number == post.number), None)
+        own = next((passage for passage in passages if post.number in (passage.post_number, passage.joined_post)), None)
         return replace(own, chance=probability) if own else fix_in_post(thread, post, probability)
 
     if marked := next((post for post in thread.posts if post.accepted), None):
         return Resolution(fix=fix_in(marked, 1.0), solved=1.0, passages=passages)
     post = conversation.posts[best]
     is_candidate = best > 0 or conversation.answered_in_question
-    if is_candidate and solved >= MIN_SOLVED:
+    if not post.is_quotable:
+        fix, solved = None, max((passage.chance for passage in passages), default=0.0)
+    elif is_candidate and solved >= MIN_SOLVED:
         fix = fix_in(post, chances[best])
     elif thread.duplicate_of:
         fix, solved = _pointer_to_original(thread), max(solved, _DUPLICATE_PROBABILITY)

@@ -36,7 +36,7 @@ def fix_named(fix_id: str, thread: Thread, known: Resolution) -> Fix | None:
         return listed if own or fix_id != thread.key else None
     named = _ID.fullmatch(fix_id)
     post = thread.post(int(named["post"])) if named and named["post"] else None
-    if not (named and post):
+    if not (named and post and post.is_quotable):
         return None
     if named["start"] is None:
         return fix_in_post(thread, post, 0.0)

@@ -53,13 +53,13 @@ def keys_by_signature(store: Store) -> dict[str | None, str]:
     return {signature_of(note): note.key for note in Notes(store.database).all() if not note.audience}
 
 
-def copy_of(post: Post, thread: Thread) -> Post:
+def copy_of(post: Post, thread: Thread, words: str | None = None) -> Post:
     """A post as a note's fix, with its author's credit and its link."""
     if thread.audience:
         raise UnusableNoteError("That post is in a private channel, and a note is public. Write the fix yourself.")
     return Post(
         number=2,
-        body=post.body,
+        body=words or post.body,
         author=post.author,
         author_id=post.author_id,
         created_at=post.created_at,
@@ -107,7 +107,7 @@ def save_note(store: Store, note: Thread, *, editing: str = "", version: str = "
         if edited and version and version_of(edited) not in (version, replacing):
             raise NoteConflictError("This note was changed after you opened it. Nothing was saved.", edited)
         if edited and signature_of(edited) == signature and not edited.url:
-            note = replace(note, id=edited.id)  # its votes stay with it
+            note = replace(note, id=edited.id)
         rivals = [
             other
             for other in stored
@@ -116,7 +116,8 @@ def save_note(store: Store, note: Thread, *, editing: str = "", version: str = "
             and (other.key == note.key or signature_of(other) == signature)
         ]
         if rivals and _words(rivals[0]) == _words(note) and not edited:
-            return rivals[0].key  # sent twice
+            store.votes.clear(rivals[0].key)
+            return rivals[0].key  # sent twice, or confirmed again
         if rivals and replacing not in map(version_of, rivals):
             raise NoteConflictError("That error already has a note. Nothing was saved.", rivals[0])
         for old in rivals:
@@ -124,20 +125,38 @@ def save_note(store: Store, note: Thread, *, editing: str = "", version: str = "
         if edited and (edited.key != note.key or version_of(edited) == replacing):
             notes.delete(edited)
         store.threads.put([note], SOURCE)
+        store.votes.clear(note.key)
         saved = store.threads.get(note.key)
         if saved is None or saved.post(2) is None:
             raise UnusableNoteError("That note or its author was removed for good with `seenit forget`.")
     return note.key
 
 
+def replace_note(store: Store, note: Thread) -> str:
+    """Saves it in place of any note that its error has, which can be brought back for a while."""
+    with store.database.transaction():
+        try:
+            return save_note(store, note)
+        except NoteConflictError as conflict:
+            return save_note(store, note, replacing=version_of(conflict.other))
+
+
 def _words(note: Thread) -> tuple[str | None, ...]:
     return note.title, *(part for post in note.posts[1:] for part in (post.body, post.author))
 
 
-def delete_note(store: Store, key: str) -> int | None:
-    """Returns the id that brings it back. None where the key is not a note's: a thread is its source's to delete."""
-    thread = store.threads.get(key)
-    return Notes(store.database).delete(thread) if thread and thread.kind == "note" else None
+def delete_note(store: Store, key: str, version: str = "") -> int | None:
+    """Returns the id that brings it back. None where the key is not a note's: a thread is its source's to delete.
+
+    `version` is how the note stood when its button was drawn.
+    """
+    with store.database.transaction():
+        note = store.threads.get(key)
+        if note is None or note.kind != "note":
+            return None
+        if version and version != version_of(note):
+            raise NoteConflictError("Somebody has changed or replaced that note since. It was not deleted.", note)
+        return Notes(store.database).delete(note)
 
 
 def restore_note(store: Store, deleted_id: int, *, replacing: str = "") -> str | None:

@@ -7,7 +7,7 @@ import msgspec
 
 from knowledge.store.database import Database
 from knowledge.store.forgotten import Forgotten
-from knowledge.store.note_origins import origin_of, still_public
+from knowledge.store.note_origins import keep_deleted, origin_of, still_public
 from knowledge.store.threads import Threads
 from knowledge.threads import Thread
 
@@ -35,12 +35,11 @@ class Notes:
 
     def delete(self, note: Thread) -> int:
         """Returns the id under which it can be brought back."""
-        with self._database.transaction() as connection:
+        with self._database.transaction():
             self._threads.remove([note.key])
-            row = (datetime.now(UTC).isoformat(), msgspec.json.encode(note))
-            cursor = connection.execute("INSERT INTO deleted_notes (deleted_at, record) VALUES (?, ?)", row)
+            deleted_id = keep_deleted(self._database, note)
             self.purge()
-            return cursor.lastrowid or 0
+            return deleted_id
 
     def deleted(self) -> list[DeletedNote]:
         """The newest first."""

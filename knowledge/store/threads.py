@@ -12,18 +12,20 @@ from msgspec.structs import replace
 
 from knowledge.problems import SeenitError
 from knowledge.sqlite import placeholders
+from knowledge.store.approvals import follow_edits, set_doubt, with_decisions
 from knowledge.store.changes import Changes
 from knowledge.store.database import Database
 from knowledge.store.forgotten import Forgotten
 from knowledge.store.masking import masked
-from knowledge.store.merging import FILE_SOURCE, counterpart, merge
-from knowledge.store.note_origins import orphaned_notes
+from knowledge.store.merging import FILE_SOURCE, merge
+from knowledge.store.note_origins import keep_deleted, orphaned_notes
 from knowledge.text.decoding import well_formed
-from knowledge.threads import Thread, ThreadKind
+from knowledge.threads import Doubt, Thread, ThreadKind
 
 _PAGE = 200
 _WHOLE_KINDS = tuple(kind for kind in get_args(ThreadKind) if kind not in ("title", "page", "change"))
-_MARKED = """SELECT number, revision, record, thread_key IS NOT NULL, post_number
+_MARKED = """SELECT number, revision, record, thread_key IS NOT NULL, post_number,
+             (SELECT json_group_object(CAST(post_number AS TEXT), doubt) FROM doubts WHERE thread_key = key)
              FROM threads LEFT JOIN marks ON thread_key = key"""
 
 
@@ -52,12 +54,11 @@ def _encodable(thread: Thread) -> Thread:
     return thread
 
 
-def _decoded(record: bytes, marked: bool = False, post_number: int | None = None) -> Thread:
+def _decoded(record: bytes, marked: bool = False, post_number: int | None = None, doubts: str = "{}") -> Thread:
     thread = msgspec.json.decode(record, type=Thread)
-    if not marked or (post_number is not None and thread.post(post_number) is None):
+    if not marked and doubts == "{}":
         return thread
-    posts = tuple(replace(post, accepted=post.number == post_number) for post in thread.posts)
-    return replace(thread, posts=posts, fix_rejected=post_number is None)
+    return with_decisions(thread, marked, post_number, msgspec.json.decode(doubts, type=dict[int, Doubt]))
 
 
 def _next_revision(connection: sqlite3.Connection) -> int:
@@ -99,6 +100,7 @@ class Threads:
         key = thread.key
         row = connection.execute("SELECT source, record FROM threads WHERE key = ?", (key,)).fetchone()
         stored_source, stored = row or (FILE_SOURCE, None)
+        same_source = source == stored_source
         if stored:
             merged = merge(_decoded(stored), stored_source, thread, source)
             if merged is None:
@@ -110,13 +112,16 @@ class Threads:
             return Outcome.DELETED
         if not self._settle_bare_titles(thread):
             return Outcome.POORER
+        if stored and msgspec.json.encode(thread) != stored:
+            thread, lapsed_notes = follow_edits(self._database, _decoded(stored), thread, same_source=same_source)
+            for note in lapsed_notes:
+                if self.remove([note.key]):
+                    keep_deleted(self._database, note)
         record = msgspec.json.encode(thread)
         if record == stored:
             if source != stored_source:
                 connection.execute("UPDATE threads SET source = ? WHERE key = ?", (source, key))
             return Outcome.UNCHANGED
-        if stored:
-            self._move_mark(stored, thread)
         connection.execute(
             """INSERT INTO threads (key, source, kind, title, revision, record) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
                ON CONFLICT (key) DO UPDATE
@@ -131,17 +136,6 @@ class Threads:
         """A note that copies a post goes with that post."""
         if orphans := orphaned_notes(self._database, key, now):
             self.remove(orphans)
-
-    def _move_mark(self, stored: bytes, thread: Thread) -> None:
-        """A mark names its post by number, and in mail and chat the numbers shift as posts come and go."""
-        number = self._database.value("SELECT post_number FROM marks WHERE thread_key = ?", (thread.key,))
-        if number is None:
-            return
-        marked = _decoded(stored).post(number)
-        if marked and (post := counterpart(marked, thread)):
-            self._database.rows("UPDATE marks SET post_number = ? WHERE thread_key = ?", (post.number, thread.key))
-        else:
-            self._database.rows("DELETE FROM marks WHERE thread_key = ?", (thread.key,))
 
     def _settle_bare_titles(self, thread: Thread) -> bool:
         """A title-only topic may have no URL, so its title is what the whole thread replaces it by."""
@@ -207,7 +201,24 @@ class Threads:
                 raise SeenitError("That thread or post is no longer in the archive. Look the thread up again.")
             now = datetime.now(UTC).isoformat()
             connection.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", (key, post_number, now))
+            if post_number is not None:
+                self.lift_doubts(key, post_number)
             connection.execute("UPDATE threads SET revision = ? WHERE key = ?", (_next_revision(connection), key))
+
+    def doubt(self, key: str, post_number: int, doubt: Doubt | None) -> None:
+        """It outlasts syncs. None takes it back, and so brings back a mark that the post had."""
+        with self._database.transaction() as connection:
+            set_doubt(self._database, key, post_number, doubt)
+            connection.execute("UPDATE threads SET revision = ? WHERE key = ?", (_next_revision(connection), key))
+
+    def lift_doubts(self, key: str, post_number: int) -> None:
+        """For a post that has just been approved, and its author's messages beside it, which are quoted with it."""
+        thread = self.get(key)
+        approved = thread and thread.post(post_number)
+        for post in thread.posts if thread else ():
+            is_beside = approved and post.author == approved.author and abs(post.number - post_number) == 1
+            if post.doubt and (post is approved or (is_beside and post.doubt == "edited")):
+                self.doubt(key, post.number, None)
 
     def unmark(self, key: str) -> None:
         with self._database.transaction() as connection:
@@ -224,7 +235,8 @@ class Threads:
             forgotten.add_thread(key)
             if thread := self.get(key):
                 forgotten.add_title(thread.title)
-            connection.execute("DELETE FROM marks WHERE thread_key = ?", (key,))
+            for table in ("marks", "doubts"):
+                connection.execute(f"DELETE FROM {table} WHERE thread_key = ?", (key,))
             Changes(self._database).remove(key)
             return self.remove([key])
 

@@ -18,6 +18,7 @@ from knowledge.questions.log_facts import VersionGap
 from knowledge.viewer import Viewer
 
 _KEPT_ERROR_LENGTH = 1000
+_SURE_TO_FIT, _LINES_SURE_TO_FIT = 600, 20
 
 
 class Pointer(Struct, frozen=True, array_like=True):
@@ -55,6 +56,7 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     systems: tuple[str, ...] = ()  # those that the reply asks the asker to choose from
     remarks: tuple[str, ...] = ()  # the lines said so far in place of a fix
     is_remark: bool = False  # the reply is such a line, and its fixes are those shown before
+    long_note: str = ""  # the id of a note that the reply may have cut, and that has no page to link to
     misread: bool = False
     private: bool = False  # only one person sees the reply
     withheld: Address | None = None  # the message that it would answer, while the fixes are behind a button
@@ -77,6 +79,7 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
             others=tuple(Pointer.to(match) for match in answer.matches if match.key not in seen),
             setup=AskersSetup(answer.setup),
             systems=systems_to_ask(answer),
+            long_note=next((fix.id for fix in answer.fixes if fix.kind == "note" and _may_be_cut(fix)), ""),
         )
 
     @property
@@ -111,7 +114,9 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def buttons(self, token: str, *, helper: bool = False) -> tuple[Button, ...]:
         has_more = (self.alternatives or self.others) and len(self.fixes) < 2 and not (self.tried or self.is_remark)
+        shows_long_note = any(fix.id == self.long_note for fix in self.fixes) and not self.is_remark
         wanted = (
+            (shows_long_note, Button("Read all of it", f"rest:{token}")),
             (self.quoted_keys, Button("Still fails", f"still:{token}")),
             (self.verdict and self.offered_keys and not self.is_remark, Button("Not my problem", f"wrong:{token}")),
             (has_more, Button("More fixes" if self.alternatives else "More matches", f"more:{token}")),
@@ -123,6 +128,10 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
         )
         systems = (Button(SYSTEM_NAMES[system], f"system:{token}:{system}") for system in self.systems)
         return (*systems, *self.worked_buttons(token), *(button for applies, button in wanted if applies))
+
+
+def _may_be_cut(fix: ScoredFix) -> bool:
+    return fix.shortened or len(fix.text) > _SURE_TO_FIT or fix.text.count("\n") > _LINES_SURE_TO_FIT
 
 
 def worth_offering(fixes: Iterable[ScoredFix]) -> list[ScoredFix]:

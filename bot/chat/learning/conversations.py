@@ -80,7 +80,7 @@ class Learning:
             marked = solution or self.solutions.marked(key)
             if marked and all(post.id != marked.message_id for post in conversation.posts):
                 self.solutions.drop(key)
-            thread = self._thread(conversation, marked and marked.message_id)
+            thread = self._thread(conversation, marked)
             (outcome,) = self._store.threads.put([thread], place.platform)
             stored = self._store.threads.get(key)
             if stored is None:
@@ -89,12 +89,20 @@ class Learning:
             self.solutions.note_messages(place.platform, place.channel, place.thread, key, kept)
             if solution and solution.message_id not in kept:
                 return Outcome.FORGOTTEN
-            if solution:
+            post = next((post for post in stored.posts if marked and post.source_id == marked.message_id), None)
+            if solution and post:
                 self.solutions.mark(solution)
-                self._store.threads.unmark(key)
+                if solution.approved:
+                    self._store.threads.unmark(key)
+                    self._store.votes.overrule_askers(key, post.number)
+                if solution.approved or post.doubt != "rejected":
+                    self._store.threads.lift_doubts(key, post.number)
+            elif post and post.doubt in ("lapsed", "edited"):
+                self.solutions.unmark(key)
             return outcome
 
-    def _thread(self, conversation: ChatConversation, solution_id: str | None) -> Thread:
+    def _thread(self, conversation: ChatConversation, marked: Solution | None) -> Thread:
+        solution_id, moderators = marked and marked.message_id, self.rules.of(conversation.place.platform).moderators
         # Bots are left out: seenit's own quotes must not come back as this thread's fix.
         said = [conversation.posts[0], *(post for post in conversation.posts[1:] if post.text and not post.bot)]
         # A post keeps its number when an earlier one is deleted, since maintainers' marks go by number.
@@ -112,6 +120,8 @@ class Learning:
                 author_id=post.author_id,
                 created_at=post.sent_at,
                 accepted=post.id == solution_id,
+                approved=bool(marked and marked.approved and post.id == solution_id),
+                staff=post.author_id in moderators,
                 url=post.url,
                 reply_to=numbers.get(post.reply_to or ""),
                 source_id=post.id,

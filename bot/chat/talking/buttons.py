@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 
-from bot.chat import notices
+from bot.chat import decision_notices, notices
 from bot.chat.context import Context
 from bot.chat.delivery.replying import Replying
 from bot.chat.delivery.saved_answer import FixPointer, SavedAnswer, follow_all
@@ -15,7 +15,9 @@ from bot.chat.questions.asking import LISTED
 from bot.chat.questions.systems import SYSTEM_NAMES
 from bot.chat.talking.follow_ups import FollowUps, Standing
 from bot.chat.talking.helpers import Helpers
+from bot.chat.talking.voting import Voting
 from bot.replies import fixes_reply, list_reply
+from bot.replies.in_full import in_full
 from knowledge.questions.asker import AskersSetup
 from knowledge.questions.setups import Setup, System
 from knowledge.text.addresses import address_key
@@ -43,12 +45,14 @@ class Buttons:
     def __init__(self, context: Context, replying: Replying, follow_ups: FollowUps) -> None:
         self._context, self._rules, self._store = context, context.rules, context.store
         self._replying, self._follow_ups, self._helpers = replying, follow_ups, Helpers(context)
+        self._voting = Voting(context)
         self._verbs: dict[str, Callable[[Press], Awaitable[Decision | None]]] = {
             "fixed": self._fixed,
             "still": lambda it: follow_ups.press(it.standing, it.place, it.person, it.responder, None),
             "system": self._system,
             "wrong": self._wrong,
             "more": self._more,
+            "rest": self._rest,
             "helper": lambda it: self._helpers.call(it.standing, it.place, it.person, it.responder),
             "share": self._share,
             "show": self._show,
@@ -83,9 +87,14 @@ class Buttons:
 
     async def _wrong(self, press: Press) -> None:
         standing, person = press.standing, press.person
-        await asyncio.to_thread(self._follow_ups.vote, press.saved, press.saved.offered_keys, person, helpful=False)
-        theirs = standing.is_for(person) or self._rules.moderates(person, press.place)
-        await press.responder.tell(notices.TAKEN_DOWN if theirs else notices.VOTED_DOWN)
+        is_veto = self._rules.moderates(person, press.place) and not standing.is_for(person)
+        role = "moderator" if is_veto else standing.role_of(person)
+        await asyncio.to_thread(self._voting.against_all, press.saved, person, role)
+        theirs = standing.is_for(person) or is_veto
+        await press.responder.tell(
+            decision_notices.TAKEN_OUT if is_veto else notices.TAKEN_DOWN if theirs else notices.VOTED_DOWN
+        )
+        await self._voting.report_disputes(press.saved, press.place, press.responder)
         if theirs:
             await press.responder.take_down()
             if (question := standing.question) and question.state == "answered":
@@ -102,6 +111,14 @@ class Buttons:
             await press.responder.tell(Response(list_reply(notices.MORE_THREADS, matches[:LISTED])))
         else:
             await press.responder.tell(notices.NO_MORE)
+
+    async def _rest(self, press: Press) -> None:
+        saved, viewer = press.saved, self._rules.viewer(press.place)
+        notes = await asyncio.to_thread(saved.recall, [saved.long_note], self._context.answerer, viewer)
+        if not notes:
+            raise _ExpiredError
+        for reply in await asyncio.to_thread(in_full, notes[0].text):
+            await press.responder.tell(Response(reply))
 
     async def _show(self, press: Press) -> None:
         response, token = await self._again(press, press.place, private=True)

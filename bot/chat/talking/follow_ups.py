@@ -15,6 +15,7 @@ from bot.chat.model import Decision, Message, Person, Place, Responder, Response
 from bot.chat.questions.systems import label_of
 from bot.chat.talking.phrases import Feedback
 from bot.chat.talking.remarks import Remark, worded
+from bot.chat.talking.voting import Voting
 from bot.core.archive import Archive
 from bot.core.forum import where_to_ask
 from bot.replies import Link, Reply, fixes_reply, notice
@@ -22,6 +23,7 @@ from bot.replies.new_topic import new_topic_link
 from index.results import Hints, ScoredFix
 from knowledge.questions.asker import AskersSetup
 from knowledge.store.chat.questions import SavedReply, StoredQuestion
+from knowledge.store.chat.votes import Role
 from knowledge.text.addresses import address_key
 
 _IN_A_THREAD, _IN_A_CHANNEL = timedelta(days=14), timedelta(hours=1)
@@ -39,6 +41,9 @@ class Standing(NamedTuple):
     def is_for(self, person: Person) -> bool:
         return person.digest in (self.stored.asker, self.stored.log_author)
 
+    def role_of(self, person: Person) -> Role:
+        return "asker" if self.stored.question_id is not None and self.is_for(person) else "bystander"
+
     def in_name_of(self, person: Person) -> "Standing":
         """What a bystander goes on with is no part of the asker's question."""
         return Standing(self.token, SavedReply(person.digest, None, self.stored.answer), self.saved, None)
@@ -53,7 +58,7 @@ def topic_for(archive: Archive, saved: SavedAnswer) -> Link | None:
 class FollowUps:
     def __init__(self, context: Context, replying: Replying) -> None:
         self._context, self._rules, self._questions = context, context.rules, context.store.questions
-        self._replying, self._gate = replying, replying.gate
+        self._replying, self._gate, self._voting = replying, replying.gate, Voting(context)
         self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     def load(self, token: str | None) -> Standing | None:
@@ -90,6 +95,7 @@ class FollowUps:
             if known.updated_by(said.setup) != known or (failed and standing.saved.fixes):
                 place, person, votes = message.place, message.author, failed and said.is_plain
                 response, token = await self._next(standing, place, person, said.setup, failed=failed, votes=votes)
+                await self._voting.report_disputes(standing.saved, place, responder)
                 return await self._send(message, response, token, responder, "next fix" if failed else "system")
         if not is_owed:
             return Decision("quiet", "nothing to add")
@@ -138,26 +144,23 @@ class FollowUps:
             )
             await (responder.tell if pressed.private else responder.reply)(response)
             await asyncio.to_thread(self._gate.delivered, token, place)
+        await self._voting.report_disputes(pressed, place, responder)
         return Decision("pressed", "system" if setup else "still")
 
     def worked(self, standing: Standing, person: Person, number: int | None) -> Response:
         """Counts the vote, or asks which fix it was. It blocks."""
-        keys = standing.saved.quoted_keys
-        key = keys[0] if len(keys) == 1 else keys[number - 1] if number and number <= len(keys) else None
+        keys, fixes = standing.saved.quoted_keys, standing.saved.fixes
+        fix = fixes[0] if len(fixes) == 1 else fixes[number - 1] if number and number <= len(fixes) else None
+        key = fix and fix.key
         with self._context.store.database.transaction():
-            if key:
-                self.vote(standing.saved, (key,), person, helpful=True)
+            if fix:
+                self._voting.cast(standing.saved, [fix], person, standing.role_of(person), helpful=True)
             if keys and standing.is_for(person):
                 which = {"thread_key": key} if key else {}
                 self._questions.change(standing.stored.question_id, self._context.clock.now(), state="fixed", **which)
         if keys and not key:
             return Response(notices.WHICH_WORKED.reply, tuple(standing.saved.worked_buttons(standing.token)))
         return notices.GLAD if key else notices.GLAD_ANYWAY
-
-    def vote(self, saved: SavedAnswer, keys: tuple[str, ...], person: Person, *, helpful: bool) -> None:
-        signature, error = (saved.error.signature, saved.error.message) if saved.error else ("", "")
-        for key in keys:
-            self._context.store.votes.cast(signature, key, person.digest, helpful=helpful, error=error)
 
     def _lock(self, standing: Standing) -> asyncio.Lock:
         return self._locks.setdefault(standing.stored.question_id or standing.token, asyncio.Lock())
@@ -173,7 +176,8 @@ class FollowUps:
             reply, saved = self._find_next(standing.saved, place, said, failed=failed)
             with self._context.store.database.transaction():
                 # Nobody knows how many of several fixes were really tried, so only the first is voted down.
-                self.vote(standing.saved, standing.saved.quoted_keys[:1] * votes, person, helpful=False)
+                first = standing.saved.fixes[:1] * votes
+                self._voting.cast(standing.saved, first, person, standing.role_of(person), helpful=False)
                 return self._keep(standing, reply, saved, place)
 
         async with self._context.workload.turn(person.digest) as turn:

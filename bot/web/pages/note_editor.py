@@ -11,7 +11,7 @@ from bot.reports.causes import gather_causes
 from bot.reports.error_excerpts import excerpt_for
 from bot.web.access import is_maintainer, viewer_of
 from bot.web.bodies import read_form, read_query
-from bot.web.note_form import NoteForm, conflict_values
+from bot.web.note_form import NoteForm, back_from_note, conflict_values
 from bot.web.pages.threads import visible_thread
 from bot.web.refusals import RefusalError, no_such_error
 from bot.web.rendering import address
@@ -130,6 +130,8 @@ def _credited(archive: Archive, form: NoteForm) -> Post:
 async def save(request: web.Request) -> web.Response:
     site, form = request.app[SITE], await read_form(request, NoteForm)
 
+    threads = site.archive.store.threads
+
     def change() -> str:
         if form.private and not form.publish:
             raise UnusableNoteError("This came from a private channel. Tick the box to make it public.")
@@ -139,7 +141,8 @@ async def save(request: web.Request) -> web.Response:
         return key
 
     try:
-        return redirect(form.back, address("/thread", key=await site.work(change)))
+        key = await site.work(change)
+        return back_from_note(form.back, address("/thread", key=key), await site.work(threads.get, key))
     except UnusableNoteError as problem:
         return await site.page(request, "note.html", 422, note=form, problem=str(problem))
     except NoteConflictError as conflict:
@@ -149,7 +152,10 @@ async def save(request: web.Request) -> web.Response:
 @routes.post("/note/delete")
 async def delete(request: web.Request) -> web.Response:
     site, form = request.app[SITE], await read_form(request, NoteForm)
-    deleted_id = await site.work(delete_note, site.archive.store, form.key)
+    try:
+        deleted_id = await site.work(delete_note, site.archive.store, form.key, form.version)
+    except NoteConflictError as conflict:
+        raise RefusalError(409, str(conflict)) from conflict
     if deleted_id is None:
         raise RefusalError(404, "There is no such note. It may have been deleted already.")
     await site.work(site.archive.indexer.apply_edits)

@@ -8,13 +8,14 @@ from msgspec import Meta, Struct
 
 from bot.reports.causes import gather_causes
 from bot.reports.confirming import mark_of, note_confirming
+from bot.reports.doubted import doubted
 from bot.reports.report import Reporter
-from bot.web.access import viewer_of
+from bot.web.access import is_maintainer, viewer_of
 from bot.web.bodies import read_form, read_query
-from bot.web.note_form import NoteForm, conflict_values
+from bot.web.note_form import NoteForm, back_from_note, conflict_values
 from bot.web.refusals import RefusalError, no_such_error
 from bot.web.rendering import address
-from bot.web.site import SITE, redirect
+from bot.web.site import SITE
 from knowledge.notes.editing import NoteConflictError, UnusableNoteError, keys_by_signature, save_note
 from knowledge.viewer import MAINTAINER
 
@@ -27,6 +28,7 @@ class _QueueQuery(Struct):
     show: Literal["open", "all"] = "open"
     start: Annotated[int, Meta(ge=0)] = 0  # among the recurring errors
     done: str = ""  # the error that has just been given a note, which keeps its place once more
+    version: str = ""  # of that note, so that Undo takes back no other
 
 
 class _Confirming(Struct):
@@ -55,6 +57,7 @@ async def page(request: web.Request) -> web.Response:
             "queue.html",
             view=view,
             rows=[(reporter.row(cause), notes.get(cause.signature)) for _, cause in listed],
+            doubted=doubted(site.answerer) if is_maintainer(request) and not view.start else None,
             waiting=site.waiting(),
             any_recurring=bool(reporter.recurring),
             following=following if following < len(reporter.recurring) else None,
@@ -92,12 +95,12 @@ async def confirm(request: web.Request) -> web.Response:
         if form.edit or private:
             return site.render(request, "note.html", note=draft, problem=None)
         try:
-            save_note(store, note_confirming(fix, cause, today, store))
+            note = store.threads.get(save_note(store, note_confirming(fix, cause, today, store)))
         except UnusableNoteError as problem:
             return site.render(request, "note.html", 422, note=draft, problem=str(problem))
         except NoteConflictError as conflict:
             return site.render(request, "note.html", 409, note=draft, **conflict_values(conflict))
         site.archive.indexer.apply_edits()
-        return redirect(form.back, f"{address('/queue', done=cause.id)}#error-{cause.id}")
+        return back_from_note(form.back, f"{address('/queue', done=cause.id)}#error-{cause.id}", note)
 
     return await site.work(confirmed)

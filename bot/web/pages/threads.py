@@ -5,17 +5,21 @@ from typing import Annotated, Literal
 from aiohttp import web
 from msgspec import Meta, Struct
 
-from bot.web.access import viewer_of
+from bot.reports.doubted import doubted
+from bot.web.access import is_maintainer, viewer_of
 from bot.web.bodies import read_form, read_query
 from bot.web.refusals import RefusalError
 from bot.web.rendering import address
 from bot.web.site import SITE, redirect
+from knowledge.fixes.quoting.passages import remedy_in_question
 from knowledge.notes.builtin import builtin_threads
+from knowledge.text.edits import words_digest
 from knowledge.threads import Thread
 
 routes = web.RouteTableDef()
 
 _POSTS_PER_PAGE = 100
+_Number = Annotated[int, Meta(ge=0, le=2**62)]
 
 
 class _ThreadQuery(Struct):
@@ -26,7 +30,17 @@ class _ThreadQuery(Struct):
 
 class _Mark(Struct):
     key: str
-    post: Annotated[int, Meta(ge=0, le=2**62)] | Literal["none", "undo"]
+    post: _Number | Literal["none", "undo"] | None = None
+    wrong: _Number | None = None  # in place of `post`: this one is no fix
+    restore: _Number | None = None  # and this one may be again
+    words: str = ""  # the digest of the post as the page showed it
+    back: str = ""
+
+
+class _Votes(Struct):
+    key: str
+    fix: str = ""
+    signature: str = ""
     back: str = ""
 
 
@@ -63,6 +77,7 @@ async def page(request: web.Request) -> web.Response:
             fix=fix,
             waiting=thread.key in site.waiting(),
             marked=site.archive.store.threads.is_marked(thread.key),
+            doubted=doubted(site.answerer, thread.key) if is_maintainer(request) else None,
         )
 
     return await site.work(rendered)
@@ -71,19 +86,39 @@ async def page(request: web.Request) -> web.Response:
 @routes.post("/thread/fix")
 async def mark(request: web.Request) -> web.Response:
     site, form = request.app[SITE], await read_form(request, _Mark)
-    threads = site.archive.store.threads
+    store = site.archive.store
 
     def change() -> None:
         thread = visible_thread(request, form.key)
         if thread.kind != "thread":
             raise RefusalError(400, "Only a thread's fix can be marked. A note is edited or deleted instead.")
-        if isinstance(form.post, int) and thread.post(form.post) is None:
-            raise RefusalError(404, "That post is no longer in the thread. Open the thread again.")
+        number = next((one for one in (form.post, form.wrong, form.restore) if isinstance(one, int)), None)
         if form.post == "undo":
-            threads.unmark(form.key)
+            store.threads.unmark(form.key)
+        elif form.post == "none":
+            store.threads.mark_fix(form.key, None)
+        elif number is None:
+            raise RefusalError(400, "The form names no post. Open the thread again.")
+        elif (post := thread.post(number)) is None:
+            raise RefusalError(404, "That post is no longer in the thread. Open the thread again.")
+        elif form.post is None:
+            store.threads.doubt(form.key, number, None if form.wrong is None else "rejected")
+        elif form.words not in ("", words_digest(post.body)):
+            raise RefusalError(409, "That post has been rewritten since you read it. Open the thread again.")
+        elif post is thread.posts[0] and not remedy_in_question(post.body):
+            raise RefusalError(422, "That post is the question, and holds no fix. Mark a reply, or write a note.")
         else:
-            threads.mark_fix(form.key, None if form.post == "none" else form.post)
+            store.threads.mark_fix(form.key, number)
+            store.votes.overrule_askers(form.key, number)
         site.archive.indexer.apply_edits()
 
     await site.work(change)
-    return redirect(form.back, address("/thread", key=form.key))
+    place = f"#post-{form.wrong}" if form.wrong else ""
+    return redirect(form.back, address("/thread", key=form.key, post=form.wrong) + place)
+
+
+@routes.post("/votes/clear")
+async def clear_votes(request: web.Request) -> web.Response:
+    site, form = request.app[SITE], await read_form(request, _Votes)
+    await site.work(site.archive.store.votes.clear, form.key, form.fix, form.signature)
+    return redirect(form.back, "/queue")

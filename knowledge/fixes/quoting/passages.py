@@ -1,7 +1,7 @@
 """Every passage of a thread that may be a fix, from any of its posts."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from datetime import timedelta
 
 from msgspec.structs import replace
@@ -34,28 +34,33 @@ def passages_of(conversation: Conversation, chances: list[float]) -> list[Fix]:
     """`chances` has, for each post of the conversation, the probability that it holds a fix."""
     thread, posts = conversation.thread, conversation.posts
     marked = next((place for place, post in enumerate(posts) if post.accepted), None)
-    promise = {place: _promise(conversation.wordings[place], chances[place]) for place in range(1, len(posts))}
+    replies = (place for place in range(1, len(posts)) if posts[place].is_quotable)
+    promise = {place: _promise(conversation.wordings[place], chances[place]) for place in replies}
     open_to = sorted(filter(promise.get, promise), key=lambda place: -promise[place])[
         : min(4 + len(posts) // 3, _MOST_POSTS)
     ]
     passages = []
     joined: set[int] = set()
     confirmed = confirmed_posts(conversation)
-    for place in sorted({0, *open_to, *([] if marked is None else [marked])}):
+    if marked and marked > 1 and _goes_on(posts[marked - 1], posts[marked]):
+        marked -= 1
+    for place in sorted({0, *open_to, marked or 0}):
         post = posts[place]
-        if place in joined:
+        if place in joined or not post.is_quotable:
             continue
-        sequel = posts[place + 1] if 0 < place < len(posts) - 1 and _goes_on(post, posts[place + 1]) else None
+        may_go_on = 0 < place < len(posts) - 1 and place + 1 != marked
+        sequel = posts[place + 1] if may_go_on and _goes_on(post, posts[place + 1]) else None
+        is_approved = post.approved or bool(sequel and sequel.approved)
         chance = chances[place]
         if sequel:
             joined.add(place + 1)
             chance = max(chance, chances[place + 1])
             post = replace(post, body=f"{post.body}\n\n{sequel.body}", accepted=post.accepted or sequel.accepted)
-            post = replace(post, approved=post.approved and sequel.approved)
+            post = replace(post, approved=post.approved and sequel.approved, doubt=post.doubt or sequel.doubt)
         for part, quote in enumerate(_quotes(post, is_question=place == 0)):
             if post.accepted or quote.worth >= _LEAST_WORTH or (chance >= _LIKELY_POST and quote.worth > 0):
                 passage = fix_from(thread, post, quote, chance, confirmed)
-                traits = (*passage.traits, *["second_part"] * part)
+                traits = (*passage.traits, *["second_part"] * part, *["approved"] * is_approved)
                 passages.append(replace(passage, traits=traits, joined_post=sequel.number if sequel else None))
     return passages
 
@@ -90,24 +95,31 @@ def _goes_on(post: Post, following: Post) -> bool:
     if not post.author or post.author != following.author or len(post.body) + len(following.body) > 900:
         return False
     last = post.body.rstrip()[-1:]
-    if last == "?" or (following.accepted and last != ":"):  # a marked post keeps its own link and credit
+    if last == "?" or not (post.is_quotable and following.is_quotable):
+        return False
+    if (post.accepted or following.accepted) and (post.doubt or following.doubt):
         return False
     if last == ":" or following.body.lstrip().startswith("`") or COMMAND.match(following.body):
         return True
     return bool(post.created_at and following.created_at and following.created_at - post.created_at <= _ONE_BREATH)
 
 
-def _quotes(post: Post, *, is_question: bool) -> Iterator[Excerpt]:
-    body = post.body
-    if not is_question or post.accepted:
-        yield from quotes_in(body, start=start_of_edit(body) if is_question else 0)
-    elif start := start_of_edit(body):
-        yield from (quote._replace(shortened=True) for quote in quotes_in(body, start=start)[:1])
-    elif found := _OWN_REMEDY.search(body, tail := max(len(body) - 3000, 0)):
+def _quotes(post: Post, *, is_question: bool) -> list[Excerpt]:
+    if not is_question:
+        return list(quotes_in(post.body))
+    return remedy_in_question(post.body) or (list(quotes_in(post.body)) if post.accepted else [])
+
+
+def remedy_in_question(body: str) -> list[Excerpt]:
+    """What an asker added to their question, or said they had done about it."""
+    if start := start_of_edit(body):
+        return [quote._replace(shortened=True) for quote in quotes_in(body, start=start)[:1]]
+    if found := _OWN_REMEDY.search(body, tail := max(len(body) - 3000, 0)):
         start = max(body.rfind("\n\n", tail, found.start()) + 1, tail)
         if not body.count("```", 0, start) % 2:
             quotes = (quote for quote in quotes_in(body, start=start) if _OWN_REMEDY.search(quote.text))
-            yield from [quote._replace(shortened=True) for quote in quotes if quote.worth >= 2.5][:1]
+            return [quote._replace(shortened=True) for quote in quotes if quote.worth >= 2.5][:1]
+    return []
 
 
 def start_of_edit(question: str) -> int:
@@ -123,7 +135,7 @@ def fix_from(thread: Thread, post: Post, quote: Excerpt, chance: float, confirme
     person = thread.person(post)
     also = {
         "by_asker": thread.kind == "thread" and person and person == thread.person(thread.posts[0]),
-        "confirmed": post.number in confirmed,
+        "confirmed": post.number in confirmed and not post.doubt,
         "staff": post.staff,
         "command": COMMAND.search(text),
         "liked": post.score > 0,
@@ -133,7 +145,7 @@ def fix_from(thread: Thread, post: Post, quote: Excerpt, chance: float, confirme
         "moderator": post.approved,
         "staff": post.staff or is_written,
         "marked": post.accepted,
-        "merged": thread.kind == "change" or (news and wording.names_change),
+        "merged": thread.kind == "change" or (news and wording.names_change and not post.doubt),
         "asker": also["confirmed"],
     }
     is_pointer = not is_written and post.number != thread.posts[0].number and pointer_in(post.body, thread)
@@ -167,7 +179,7 @@ def follow_up(thread: Thread, fix: Post) -> FollowUp | None:
     """Word that this fix is merged or released. News of some other change is not about it."""
     named = set(_CHANGE_NAMED.findall(link_numbers(fix.body[:2000], thread)))
     for post in [post for post in thread.posts if post.number > fix.number][:_FOLLOW_UPS_READ]:
-        if (news := news_of_release(post.body)) and news not in fix.body:
+        if post.is_quotable and (news := news_of_release(post.body)) and news not in fix.body:
             news = link_numbers(news, thread)
             theirs = set(_CHANGE_NAMED.findall(news))
             if not (named and theirs) or named & theirs:

@@ -13,7 +13,7 @@ from knowledge.markup.quotes import drop_quotes
 from knowledge.sources.model import BadInputError, Skipped
 from knowledge.sources.records import Count, Record, digest, guarded, one_line, shaped, title_from, unclear_date
 from knowledge.text.dates import parse_date
-from knowledge.threads import Post, Thread, ThreadKind
+from knowledge.threads import Doubt, Post, Thread, ThreadKind
 
 # Marks a record that seenit wrote. Its bodies are already in their final form, and are read back untouched.
 VERSION_KEY, VERSION = "seenit_format", 1
@@ -28,6 +28,8 @@ class _WrittenPost(Struct):
     author: str | int | None = None
     created_at: str | float | None = None
     accepted: bool = False
+    approved: bool = False
+    doubt: Doubt | None = None
     url: str | None = None
     reply_to: Count | None = None
     score: Count = 0
@@ -137,6 +139,8 @@ def _post(given: _WrittenPost, position: int, thread_url: str | None, is_topic: 
         author=author if exported else one_line(author or "") or None,
         created_at=parse_date(given.created_at),
         accepted=given.accepted,
+        approved=given.approved,
+        doubt=given.doubt,
         url=url,
         reply_to=quoted_post if given.reply_to is None else given.reply_to,
         score=given.score,

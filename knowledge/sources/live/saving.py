@@ -56,7 +56,7 @@ def save(store: Store, url: str, readings: list[SourceReading], *, announced: bo
             removed = entries.remove_thread(entry.key) if entry.key and entry.key != key else 0
             step.removed += removed
             if isinstance(result, Thread):
-                step.stored.append((result, _put(store, url, result)))
+                step.stored.append((result, store.threads.put([result], url)[0]))
             elif isinstance(result, PullRequestRead):
                 _put_pull_request(store, url, result, step)
             elif not removed:
@@ -69,22 +69,6 @@ def save(store: Store, url: str, readings: list[SourceReading], *, announced: bo
 def _put_pull_request(store: Store, url: str, read: PullRequestRead, step: Step) -> None:
     step.changes += store.changes.put([read.pull], url)
     if read.thread:
-        step.stored.append((read.thread, _put(store, url, read.thread)))
+        step.stored.append((read.thread, store.threads.put([read.thread], url)[0]))
     elif store.threads.get(read.key):
         store.threads.remove([read.key])
-
-
-def _put(store: Store, url: str, thread: Thread) -> Outcome:
-    """GitHub's posts are numbered by their place, so a maintainer's mark has to follow its post when one goes."""
-    before = store.threads.get(thread.key) if store.threads.is_marked(thread.key) else None
-    marked = next((post for post in before.posts if post.accepted), None) if before else None
-    (outcome,) = store.threads.put([thread], url)
-    if marked and marked.source_id and outcome is Outcome.CHANGED:
-        number = next((post.number for post in thread.posts if post.source_id == marked.source_id), None)
-        after = store.threads.get(thread.key)
-        if after and number is not None and after.post(number):
-            if number != marked.number:
-                store.threads.mark_fix(thread.key, number)
-        elif after and after.post(marked.number):
-            store.threads.unmark(thread.key)
-    return outcome

@@ -26,7 +26,8 @@ def expire_step(database: Database, before: datetime, other_limits: Mapping[str,
     with database.transaction() as connection:
         for table, column in _TIME_COLUMNS.items():
             key = "digest" if table == "claims" else "rowid"
-            oldest = f"SELECT {key} FROM {table} WHERE {column} < ? ORDER BY {column} LIMIT {ROWS_A_STEP}"
+            kept = "AND role != 'moderator'" if table == "votes" else ""
+            oldest = f"SELECT {key} FROM {table} WHERE {column} < ? {kept} ORDER BY {column} LIMIT {ROWS_A_STEP}"
             limit = other_limits.get(table, before).isoformat()
             gone[table] = connection.execute(f"DELETE FROM {table} WHERE {key} IN ({oldest})", (limit,)).rowcount
     return {table: count for table, count in gone.items() if count}

@@ -6,7 +6,7 @@ from knowledge.errors.resigning import completed_signature, current_signature, r
 from knowledge.store.database import Database
 from knowledge.store.threads import Threads
 
-_VOTE = "signature, error, thread_key, voted_at, voter, helpful"
+_VOTE = "signature, error, thread_key, voted_at, voter, helpful, fix_id, role"
 _ERRORS_OF_REPLIES = """
     SELECT token, json_extract(answer, '$.error.signature') AS signature, json_extract(answer, '$.error.message')
     FROM (SELECT token, CAST(outline AS TEXT) AS answer FROM replies) WHERE signature != ''"""
@@ -36,5 +36,5 @@ def sign_again(database: Database) -> None:
             if thread and thread.posts and (whole := completed_signature(signature, thread.posts[0].body)):
                 signature, text = whole, None
             row = (signature, text, key, voted_at, *rest)
-            connection.execute(f"INSERT OR REPLACE INTO votes ({_VOTE}) VALUES (?, ?, ?, ?, ?, ?)", row)
+            connection.execute(f"INSERT OR REPLACE INTO votes ({_VOTE}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
         connection.execute("UPDATE signing SET reader = ?, partial_before = ''", (reader_checksum(),))

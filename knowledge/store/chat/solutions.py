@@ -20,6 +20,15 @@ class Solution(NamedTuple):
     message_id: str
     marked_by: str
     chat_thread: str | None = None
+    approved: bool = False  # by a moderator, and not by its asker alone
+    words: str | None = None  # while it waits: the digest of what was proposed
+
+
+class LearnedThread(NamedTuple):
+    key: str
+    channel: str
+    chat_thread: str | None
+    message_id: str  # the marked one, or else any
 
 
 class Solutions:
@@ -27,17 +36,36 @@ class Solutions:
         self._database = database
 
     def marked(self, thread_key: str) -> Solution | None:
-        query = "SELECT thread_key, message_id, marked_by FROM solutions WHERE thread_key = ?"
-        return next((Solution(*row) for row in self._database.rows(query, (thread_key,))), None)
+        return next(iter(self._marked("thread_key = ?", thread_key)), None)
 
     def of_message(self, message_id: str) -> Solution | None:
-        query = "SELECT thread_key, message_id, marked_by FROM solutions WHERE message_id = ?"
-        return next((Solution(*row) for row in self._database.rows(query, (message_id,))), None)
+        return next(iter(self._marked("message_id = ?", message_id)), None)
+
+    def _marked(self, condition: str, value: str) -> list[Solution]:
+        query = f"SELECT thread_key, message_id, marked_by, approved FROM solutions WHERE {condition}"
+        rows = self._database.rows(query, (value,))
+        return [Solution(key, message, by, approved=bool(approved)) for key, message, by, approved in rows]
+
+    def approved_threads(self, platform: str) -> list[LearnedThread]:
+        """Those with a mark, or that a note was taken from. The newest first."""
+        query = """SELECT learned.thread_key, channel, chat_thread,
+                          coalesce(solutions.message_id, max(learned.message_id))
+                   FROM learned_messages AS learned LEFT JOIN solutions USING (thread_key)
+                   WHERE platform = ? AND (marked_at NOTNULL OR thread_key IN (
+                       SELECT thread_key FROM marks WHERE post_number NOTNULL UNION
+                       SELECT json_extract(CAST(record AS TEXT), '$.posts[1].source_id') FROM threads
+                       INDEXED BY notes_by_origin WHERE kind = 'note'))
+                   GROUP BY learned.thread_key ORDER BY marked_at DESC"""
+        return [LearnedThread(*row) for row in self._database.rows(query, (platform,))]
+
+    def unmark(self, thread_key: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM solutions WHERE thread_key = ?", (thread_key,))
 
     def mark(self, solution: Solution) -> None:
         with self._database.transaction() as connection:
-            row = (*solution[:3], datetime.now(UTC).isoformat())
-            connection.execute("INSERT OR REPLACE INTO solutions VALUES (?, ?, ?, ?)", row)
+            row = (*solution[:3], datetime.now(UTC).isoformat(), solution.approved)
+            connection.execute("INSERT OR REPLACE INTO solutions VALUES (?, ?, ?, ?, ?)", row)
             connection.execute("DELETE FROM pending_solutions WHERE thread_key = ?", (solution.thread_key,))
 
     def propose(self, solution: Solution) -> str:
@@ -46,14 +74,15 @@ class Solutions:
         with self._database.transaction() as connection:
             connection.execute(
                 """INSERT OR REPLACE INTO pending_solutions
-                   (thread_key, message_id, marked_by, chat_thread, token, marked_at) VALUES (?, ?, ?, ?, ?, ?)""",
-                (*solution, token, datetime.now(UTC).isoformat()),
+                   (thread_key, message_id, marked_by, chat_thread, words, token, marked_at)
+                   VALUES (?, ?, ?, ?, ?, ?, ?)""",
+                (*solution[:4], solution.words, token, datetime.now(UTC).isoformat()),
             )
         return token
 
     def pending(self, token_or_id: str) -> Solution | None:
         """By its token, its message's id or its thread's key."""
-        query = """SELECT thread_key, message_id, marked_by, chat_thread FROM pending_solutions
+        query = """SELECT thread_key, message_id, marked_by, chat_thread, FALSE, words FROM pending_solutions
                    WHERE ? IN (token, message_id, thread_key)"""
         return next((Solution(*row) for row in self._database.rows(query, (token_or_id,))), None)
 

@@ -162,6 +162,8 @@ async def test_edits_and_other_deletions_follow(bot, fake):
     await bot.after(fake.edit(solution, CURE))
     (key,) = bot.archive.store.threads.keys("discord")
     assert [(post.number, post.body) for post in bot.archive.store.threads.get(key).posts] == [(1, PASTE), (3, CURE)]
+    assert not await is_offered(bot)
+    await mark(bot, solution)
     assert await is_offered(bot)
 
 

@@ -118,6 +118,8 @@ async def test_deleting_the_channel_removes_it(slack, bot, learned):
 async def test_an_edit_of_the_solution_is_followed(slack, bot, learned):
     await slack.edit(learned[1], "Run `apt install libquillfont2-dev` instead.")
     await bot.settled()
+    assert "libquillfont" not in shown(await ask(slack, bot))
+    await act(slack, bot, MARK_SOLUTION, learned[1])
     assert "libquillfont2-dev" in shown(await ask(slack, bot))
 
 

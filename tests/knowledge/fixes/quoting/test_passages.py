@@ -41,8 +41,8 @@ def test_every_post_that_says_what_to_do_is_a_candidate():
     assert passages(*replies) == [replies[0][1], replies[2][1]]
 
 
-def test_a_question_or_a_marked_post_is_joined_to_no_other_message():
+def test_a_marked_post_is_joined_to_its_authors_message_before_it_unless_that_asks():
     command = ("bob", "`git submodule update --init`", {"accepted": True})
     assert command[1] in passages(("bob", "Is the folder empty?"), command[:2])
-    assert passages(("bob", "You need to fetch the rest."), command)[-1] == command[1]
+    assert passages(("bob", "You need to fetch the rest."), command) == [f"You need to fetch the rest.\n\n{command[1]}"]
     assert passages(("bob", "Run this:"), command) == [f"Run this:\n\n{command[1]}"]
