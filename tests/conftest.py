@@ -11,6 +11,7 @@ from bot.core.answering import Answerer
 from bot.core.archive import Archive
 from bot.core.home import Home
 from bot.settings import Settings
+from knowledge.errors.teaching import NO_LESSONS, teach
 from tests.samples import FORUM
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -33,6 +34,7 @@ def home(tmp_path, monkeypatch):
         if name.startswith(("SEENIT_", "DISCORD_", "SLACK_", "GITHUB_TOKEN", "GH_TOKEN", "DISCOURSE_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SEENIT_HOME", str(tmp_path / "home"))
+    teach(NO_LESSONS)
     return Home(tmp_path / "home")
 
 

@@ -10,6 +10,7 @@ from bot.cli.terminal import plain
 from bot.replies import reply_to
 from bot.replies.model import Block, Code, Line, Link, Mono, Quote, Span
 from index.results import Answer
+from knowledge.notes.advising import builtin_name
 
 _WIDEST = 100
 _SMALLEST_SHOWN = 0.05
@@ -42,6 +43,9 @@ def _block(block: Block, width: int) -> Iterator[str]:
 
 def _explanation(answer: Answer) -> Iterator[str]:
     yield f"\nVerdict: {answer.verdict} ({answer.reason}). Below each match: what each part added, in log-odds."
+    for fix in answer.fixes:
+        if fix.is_builtin:
+            yield f'To turn off "{fix.title}", add "{builtin_name(fix)}" to notes_off under [answers].'
     for place, match in enumerate(answer.matches, 1):
         yield f"{place:>2}. {match.title}  {match.url or ''}".rstrip()
         yield f"    confidence {match.confidence:.2f}, same problem {match.same_problem:.2f}"

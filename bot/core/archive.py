@@ -9,6 +9,7 @@ import filelock
 
 from bot.core.home import Home
 from bot.core.indexer import Indexer
+from bot.core.teacher import Teacher
 from bot.settings import Settings
 from index.encoders import Encoder, load_encoder
 from index.extract.analyser import Analyser
@@ -33,6 +34,8 @@ class Archive:
     def __init__(self, home: Home, settings: Settings, progress: Progress = no_progress) -> None:
         home.create()
         self.home, self.settings, self._progress = home, settings, progress
+        self._teacher = Teacher(home, settings.errors)
+        self._teacher.teach()
         self.store = Store(home.store_file)
         self._notes_lock = threading.Lock()
         self._opening = threading.Lock()
@@ -60,7 +63,7 @@ class Archive:
         with self._opening:
             if self._indexer is None:
                 folder = IndexFolder(self.home.index_folder / "threads", self.encoder, self.analyser)
-                self._indexer = Indexer(self.home, self.store, folder, self._progress)
+                self._indexer = Indexer(self.home, self.store, folder, self._teacher, self._progress)
             return self._indexer
 
     @cached_property

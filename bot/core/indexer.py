@@ -6,6 +6,7 @@ import filelock
 
 from bot.core.home import Home
 from bot.core.locks import held_or_busy
+from bot.core.teacher import Teacher
 from index.progress import Progress
 from index.storage.folder import IndexFolder, UnusableIndexError
 from index.storage.snapshot import Snapshot
@@ -20,7 +21,8 @@ _FEW_CHANGES = 100
 class Indexer:
     """Safe to share between threads. Every method may block, so call it off the event loop."""
 
-    def __init__(self, home: Home, store: Store, folder: IndexFolder, progress: Progress) -> None:
+    def __init__(self, home: Home, store: Store, folder: IndexFolder, teacher: Teacher, progress: Progress) -> None:
+        self._teacher = teacher
         self._home, self._store, self._folder, self.progress = home, store, folder, progress
         self._writer = filelock.FileLock(home.lock_file)
         self._damaged: Snapshot | None = None
@@ -44,20 +46,25 @@ class Indexer:
         busy = f"Another seenit is importing, syncing or rebuilding in {self._home.path}."
         return held_or_busy(self._writer, f"{busy} Try again when it has finished.", wait)
 
-    def update(self) -> None:
-        """Brings the index up to date with the store. Raises BusyError while another writer is at work."""
+    def update(self, *, edits_only: bool = False) -> None:
+        """Brings the index up to date with the store. Raises BusyError while another writer is at work.
+
+        A change in what counts as an error has every thread read again, unless `edits_only`.
+        """
         with self.writing():
-            if self._is_damaged:
+            lessons = self._teacher.read_notes(self._store)
+            if self._is_damaged or not (edits_only or self._teacher.is_indexed(lessons)):
                 self.rebuild()
             self._folder.update(self._store, self.progress)
 
-    def catch_up(self) -> bool:
+    def catch_up(self, *, edits_only: bool = False) -> bool:
         """Like `update`, but leaves it to another writer that is at work, and then returns False."""
-        if self._folder.is_current(self._store) and not self._is_damaged:
+        is_taught = self._teacher.is_indexed(self._teacher.teach())
+        if self._folder.is_current(self._store) and is_taught and not self._is_damaged:
             return True
         try:
             with self.writing(wait=1):
-                self.update()
+                self.update(edits_only=edits_only)
         except BusyError:
             return False
         return True
@@ -68,11 +75,14 @@ class Indexer:
             revision = self._folder.snapshot(self._store.id).revision
         except UnusableIndexError:
             revision = 0
-        return not self._is_damaged and self._store.threads.count_changes(revision) <= _FEW_CHANGES and self.catch_up()
+        is_small = not self._is_damaged and self._store.threads.count_changes(revision) <= _FEW_CHANGES
+        return is_small and self.catch_up(edits_only=True)
 
     def rebuild(self) -> None:
         with self.writing():
+            lessons = self._teacher.read_notes(self._store)
             self._folder.rebuild(self._store, self.progress)
+            self._teacher.indexed(lessons)
             self._damaged = None
 
     @property

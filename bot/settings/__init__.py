@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.settings.answers import AnswerSettings, ModelSettings
 from bot.settings.chat import ChatSettings, DiscordSettings, SlackSettings
+from bot.settings.errors import ErrorSettings
 from bot.settings.inputs import InputSettings
 from bot.settings.log import LogSettings
 from bot.settings.mistakes import syntax_mistake, value_mistake
@@ -29,6 +30,7 @@ class Settings(SettingsSection, frozen=True):
     slack: SlackSettings = msgspec.field(default_factory=SlackSettings)
     chat: ChatSettings = msgspec.field(default_factory=ChatSettings)
     answers: AnswerSettings = msgspec.field(default_factory=AnswerSettings)
+    errors: ErrorSettings = msgspec.field(default_factory=ErrorSettings)
     sync: SyncSettings = msgspec.field(default_factory=SyncSettings)
     web: WebSettings = msgspec.field(default_factory=WebSettings)
     inputs: InputSettings = msgspec.field(default_factory=InputSettings)

@@ -41,3 +41,21 @@ class AnswerSettings(SettingsSection, frozen=True):
     builtin_unprompted: Annotated[
         bool, Meta(description="Built-in notes and packages may answer someone who did not ask.")
     ] = True
+    notes_off: Annotated[
+        tuple[str, ...],
+        Meta(
+            description="Built-in notes and packages never to offer. `seenit ask --explain` prints their names.",
+            examples=['["system-port-in-use", "package/libssl-dev"]'],
+        ),
+    ] = ()
+
+    def __post_init__(self) -> None:
+        if self.notes_off:
+            from knowledge.notes.builtin.cues import cue_table
+
+            slugs = {note.slug for note in cue_table().notes}
+            if unknown := [name for name in self.notes_off if name not in slugs and not name.startswith("package/")]:
+                raise ValueError(
+                    f"notes_off names {unknown[0]!r}, which is no built-in note. "
+                    "`seenit ask --explain` prints the name of each that it offers"
+                )

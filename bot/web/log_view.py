@@ -38,6 +38,8 @@ def log_stretches(text: str, errors: Sequence[FoundError]) -> list[Stretch]:
         # In a log that was flattened onto one line, the start of the line would not hold the error.
         if error and len(whole) > _LONGEST_LINE:
             whole = f"… {error.text}"
+        elif error and "\r" in whole:  # nor would the last state of a line that was redrawn
+            whole = error.text
         shortened = clean_text(whole[:_LONGEST_LINE]) + ("…" if len(whole) > _LONGEST_LINE else "")
         return LogLine(number, shortened, "cause" if number in cause else "error" if error else "")
 

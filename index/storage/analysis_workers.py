@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, TypeVar
 from index.extract.analyser import Analyser
 from index.extract.analysis import Analysis
 from index.processes import collect_less, usable_cores
+from knowledge.errors.teaching import Lessons, taught, teach
 from knowledge.problems import SeenitError
 from knowledge.threads import Thread
 
@@ -48,7 +49,7 @@ def analysed(
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     # Not forked: the model's and the database's threads may hold locks.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (taught(),))
     waiting: deque[tuple[Label, Future[list[Analysis]]]] = deque()
     try:
         for label, threads in batches:
@@ -79,7 +80,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker() -> None:
+def _start_worker(lessons: Lessons) -> None:
     """Ctrl+C is the parent's to handle, and a parent that is killed cannot stop its workers."""
     import multiprocessing
 
@@ -88,6 +89,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    teach(lessons)
     collect_less()
     if sys.platform != "win32":
         os.nice(_NICENESS)

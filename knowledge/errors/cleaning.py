@@ -46,6 +46,8 @@ _BB_CODE = lazy(rf"\[/?(?:{_BB_TAGS})(?:=[^\]]{{0,80}})?\]|^\[b\]|\[/b\]")
 _BRACKET_DAMAGE = lazy(rf"\[(?:[0-9;]{{0,20}}[mK]|/|b\]|{_BB_TAGS})")
 _FENCE = lazy(r"```+(?:[\w+-]{1,12}$)?")
 _HTML = lazy(r"</?(?:pre|code|details|summary)>|(?<!\w)<(?:b|strong)>|</(?:b|strong)>|<br ?/?>")
+# Copied from a CI page, each number in a line is a link to the line of that number.
+_LINKED_NUMBER = lazy(r"\[(\d{1,9})\]\(https?://[^\s()]{1,300}#step:[\d:]{1,20}\)")
 _LOST_QUOTES = lazy(r"(?<= )[?�]([^\s?�][^?�]{0,400})[?�](?![\w@?])")
 _BOLD = lazy(r"(?<![\w*])\*\*(?=[^\s*])([^*]{1,400})(?<=\S)\*\*(?![\w*])")
 _CLOCK = r"\d\d?:\d\d:\d\d(?:[.,:]\d{1,9})?"
@@ -99,6 +101,8 @@ def clean_line(line: str) -> str:
         line = _TYPOGRAPHIC.sub(lambda mark: _TYPOGRAPHY[mark[0]], line)
     if not line.isprintable():
         line = _CONTROLS.sub("", line)
+    if "#step:" in line:
+        line = _LINKED_NUMBER.sub(r"\1", line)
     if "[" in line and _BRACKET_DAMAGE.search(line):
         line = _BB_CODE.sub("", _ESCAPE_REMAINS.sub("", line))
     if ("?" in line or "�" in line) and "error: " in line:

@@ -18,6 +18,7 @@ CUES = (
     "|aborted|not allowed|not permitted|not recogni|not valid|not a valid|not defined|not installed|not available"
     "|not match|n't match|not contain|n't contain|must be|too many|exceeded|\nno |: no |✖|✗|✘|❌|⨯"
     "|message:|message is|message \"|message '|message `|message that|says|saying|fails with"
+    "|tells me|tells us|complains"
     "|\ne |\ne:|\ne/|\ne\t|\nf |\nf/|\ne0|\ne1|\nf0|\nf1|[e]"
 )
 
@@ -39,7 +40,8 @@ _COMPLAINT = lazy(
 )
 # The least that is asked of a line which only a person has called an error.
 _NEGATIVE = lazy(
-    r"(?i)\b(?:no|not|non|none|nothing|null|cannot|unable|only|already|too|bad|wrong|empty|lost|must|should be|failed"
+    r"(?i)\b(?:no|not|non|none|neither|nothing|null|cannot|unable|only|already|too|bad|wrong|empty|lost|must"
+    r"|should be|failed"
     r"|failure|requires?|required|expect(?:s|ed)|missing|invalid|unknown|stopped|crashed|errors? [a-z]*(?:ing|ed))\b"
     r"|n't\b"
 )
@@ -81,12 +83,16 @@ _SHRUG = lazy(
     r"ignor(?:ed|ing)\b|skipping|retrying|will (?:retry|try)|fall(?:ing)? ?back|continuing|using default|optional "
     r"|deprecat|non-fatal|harmless|disabling|disabled$|warning: "
 )
+# A failed check that shows only its own source code. The caller often goes on to say what it means.
+_BARE_CONDITION = lazy(r"(?:Condition|Parameter) \".*\" is (?:true|false|null)\.(?: Returning: .*| Continuing\.)?")
 _INTRODUCTION = lazy(
     r"\b(?:errors?|exception|messages?|warning|says|saying|fail(?:s|ed)? with|complain\w*"
     r"|crash\w*)\b[^.!?:]{0,80}[:.]?$"
 )
 _LEAD_IN = lazy(r"(?i)\b(?:error|message|exception|says|saying|fail(?:s|ed) with)(?: (?:is|was|like|that))? ?: +")
-_NAMED_AN_ERROR = lazy(r"(?i)\b(?:errors?|exception|message|says|saying|fail\w+ with|warning)\b[^.!?\"]{0,30}$")
+_NAMED_AN_ERROR = lazy(
+    r"(?i)\b(?:errors?|exception|message|says|saying|tells (?:me|us)|complains|fail\w+ with|warning)\b[^.!?\"]{0,30}$"
+)
 _CALLED_AN_ERROR = lazy(r"(?i)\b(?:error|exception)(?: message)?(?: is| was| like| says| saying)?\W*$")
 _TALK_RESUMES = lazy(
     r"[,.]? (?:(?:and|but|so|when|whenever|while|after|if|which|although|because) )?(?:I|we|We)(?:'\w+)? [a-z]"
@@ -194,6 +200,8 @@ def before_talk_resumes(text: str) -> str:
 
 
 def is_code(line: str) -> bool:
+    if line.endswith("(core dumped)"):
+        return False
     return line.endswith((");", "{", "(", " }", "{},")) or '<< "' in line or _CODE_START.match(line) is not None
 
 
@@ -222,6 +230,8 @@ def _levelled(statement: str, score: float, place: int) -> Finding | None:
     finding = _finding(statement, place, score if " " in statement else 0.5)
     if _SHRUG.search(statement.lower()):
         finding.weight = -0.3
+    elif _BARE_CONDITION.fullmatch(statement):
+        finding.weight = -0.1
     return finding
 
 

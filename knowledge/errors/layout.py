@@ -10,6 +10,7 @@ from knowledge.errors.languages import may_be_translated
 from knowledge.errors.paste import LONGEST_LINE, Paste
 from knowledge.errors.patterns import compiled, lazy, sample_of
 from knowledge.errors.saving import restored
+from knowledge.errors.teaching import NO_LESSONS, Lessons, lines_with_cues
 from knowledge.errors.wrapping import GONE, breaks_off
 
 _SOURCE_PLACE = r"[^\s'\"`‘“]{1,300}?(?::\d+(?::\d+)?:|\(\d+(?:,\d+)?\) ?:) (?:fatal |error|warning|note|undefined)"
@@ -54,10 +55,10 @@ class Layout(NamedTuple):
     cued: list[int]  # the places that may hold an error
 
 
-def lay_out(text: str) -> Layout | None:
+def lay_out(text: str, lessons: Lessons = NO_LESSONS) -> Layout | None:
     """None for a text in which no line could be an error."""
     text, lines = restored(text)
-    cued_lines = set(catalog().lines_with_cues(text))
+    cued_lines = {*catalog().lines_with_cues(text), *lines_with_cues(lessons, lines)}
     if is_translated := may_be_translated(sample_of(text)):
         cued_lines.update(at for at, line in enumerate(lines) if may_be_translated(line))
     if not cued_lines:

@@ -10,6 +10,7 @@ _DEFINITE = 0.87  # from this score on, an error is taken to stop a build wherev
 _LONG_LOG = 150  # lines
 _LAST_WORDS = 20  # lines
 _LAST_WORDS_SCORE = 0.6
+_RUNNERS = ("make", "ninja", "general", "ci", "python")
 _FAR_FROM_THE_END_LOSS = 0.25
 
 
@@ -34,6 +35,11 @@ def _with_last_words(findings: list[Finding]) -> list[Finding]:
     if not last_words:
         return findings
     best = last_words[0]
+    if best.code == "CalledProcessError" and findings[0].role == "wrapper":
+        # The program that it ran has had its own say, above.
+        said = [found for found in findings if found.at < best.first and found.role == "wrapper"]
+        if own := next((found for found in said if found.tool not in _RUNNERS), None):
+            return [own, *(finding for finding in findings if finding is not own)]
     if findings[0] is best or findings[0].role in ("wrapper", "warning"):
         best.role, best.score = "cause", _LAST_WORDS_SCORE
         findings = [best, *(finding for finding in findings if finding is not best)]

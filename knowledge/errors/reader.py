@@ -13,6 +13,7 @@ from knowledge.errors.ranking import ranked
 from knowledge.errors.rules import Finding
 from knowledge.errors.scanner import Scan
 from knowledge.errors.signatures import normal_form
+from knowledge.errors.teaching import Lessons, taught, with_lessons
 from knowledge.problems import TooLargeError
 from knowledge.text.secrets import MASK, mask_credentials, mask_secrets
 
@@ -24,12 +25,16 @@ _MOST_MESSAGE_LINES = 30
 _TRIES_PER_ERROR = 20  # findings given a signature, for each error asked for
 
 
-def read_errors(text: str, limit: int = 10) -> list[FoundError]:
-    """The distinct errors in a text, most likely cause first. Raises `TooLargeError` past `MAX_PASTE_BYTES`."""
+def read_errors(text: str, limit: int = 10, lessons: Lessons | None = None) -> list[FoundError]:
+    """The distinct errors in a text, most likely cause first. Raises `TooLargeError` past `MAX_PASTE_BYTES`.
+
+    `lessons` are by default those of the open home.
+    """
     _check_size(text)
-    layout = lay_out(text)
-    if not layout or not (findings := Scan(layout.paste, layout.cued).findings):
+    lessons = lessons or taught()
+    if not (layout := lay_out(text, lessons)):
         return []
+    findings = with_lessons(lessons, Scan(layout.paste, layout.cued).findings, layout.paste, layout.cued)
     findings = ranked(findings, len(layout.paste))
     counts = Counter((finding.role, finding.statement) for finding in findings)
     errors: dict[str, FoundError] = {}

@@ -28,8 +28,8 @@ _OVER = lazy(
     r"(?i)\b(?:(?:all|it's|its|is|are|got it|that's) (?:now |all )?(?:sorted|fixed|solved|resolved|working|good) now"
     r"|all (?:sorted|fixed)|(?:sorted|fixed|solved|resolved|works|working|gone|builds|compiles) (?:fine )?now"
     r"|(?:i|we|i've|we've|finally|just) (?:have |finally |just )?(?:fixed|solved|sorted|resolved) (?:it|that|this|the)"
-    r"|figured (?:it|that|this) out|turn(?:ed|s) out|never ?mind|nvm[,.!]|problem solved|went away"
-    r"|no longer (?:get|see|have)|(?:remember|back) when|used to (?:get|see|hit))"
+    r"|figured (?:it|that|this) out|never ?mind|nvm(?=[,.!])|problem solved|went away"
+    r"|no longer (?:get|see|have)|(?:remember|back) when|used to (?:get|see|hit))\b"
 )
 _STILL_OPEN = lazy(
     r"(?i)\?|\b(?:but|however|still|again|now (?:i|it|we|there)|(?:i|we) (?:now )?(?:get|see|am getting)|i'm getting"

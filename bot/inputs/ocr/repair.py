@@ -12,6 +12,9 @@ _STARTS_A_LINE = re.compile(
     r"|(?:g?make(?:\[\d+\])?|ninja|collect2|error|warning|note|clang\S*|cc1\w*|\S*/ld):|npm |compilation terminated"
     r"|\d+ (?:error|warning)|[A-Z][\w.]*(?:Error|Exception):"
 )
+_SURELY_FITS = 0.9  # of the longest row, in characters, whose widths differ in most fonts
+_MID_SENTENCE = re.compile(r"""[a-z'"`(][^;{}]*$""")
+_SPEAKER = re.compile(r"\S+ ?:(?: |$)")
 _ENDS_A_LINE = re.compile(r" [a-z]+ed\.$")
 _AS_DIGITS = str.maketrans("OolI", "0011")
 _AS_MARKS = str.maketrans("AΛへヘ∧", "^^^^^")
@@ -50,8 +53,15 @@ def _unwrapped(rows: list[Row]) -> list[str]:
     """A picture that was cropped to its longest line looks wrapped too, so the next line must read like a rest."""
     width = max(len(row.text) for row in rows)
     full = [row for row in rows if len(row.text) == width]
-    if width < _NARROWEST_TERMINAL or not (len(full) > 2 or any(row.reaches_edge for row in full)):
-        return [row.text for row in rows]
+    texts = [row.text for row in rows]
+    if width < _NARROWEST_TERMINAL:
+        return texts
+    is_terminal = len(full) > 2 or any(row.reaches_edge for row in full)
+    broken = [at for at in range(1, len(texts)) if _is_broken_between_words(texts[at - 1], texts[at], width)]
+    if not is_terminal or sum(len(texts[at - 1]) < width - 1 for at in broken) >= len(full):
+        for at in reversed(broken):
+            texts[at - 1 : at + 1] = [f"{texts[at - 1]} {texts[at].lstrip()}"]
+        return texts
     lines: list[str] = []
     before = 0
     for text, _ in rows:
@@ -61,6 +71,16 @@ def _unwrapped(rows: list[Row]) -> list[str]:
             lines.append(text)
         before = len(text)
     return lines
+
+
+def _is_broken_between_words(row: str, below: str, width: int) -> bool:
+    """As a chat, a browser or an editor's panel wraps: the next word had no room, and the sentence goes on."""
+    rest = below.removeprefix(" ")
+    if " " not in row.strip() or len(row) + 1 + len(rest.partition(" ")[0]) <= _SURELY_FITS * width:
+        return False
+    if not _MID_SENTENCE.match(rest) or _STARTS_A_LINE.match(rest) or row.endswith((".", ";", "{", "}", "]", ")")):
+        return False
+    return row.endswith(":") or not _SPEAKER.match(rest)
 
 
 def _goes_on(line: str, below: str, *, surely_wraps: bool) -> bool:

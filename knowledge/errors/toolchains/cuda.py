@@ -1,6 +1,21 @@
 """nvcc, ptxas, nvlink and the CUDA run time."""
 
-from knowledge.errors.rules import Rule, Toolchain, continued_by, wrapper
+import re
+
+from knowledge.errors.paste import Paste
+from knowledge.errors.patterns import compiled
+from knowledge.errors.rules import Finding, Rule, Toolchain, wrapper
+
+
+def _diagnostic(finding: Finding, _: re.Match[str], paste: Paste) -> None:
+    """nvcc indents the source below its message. CMake, quoting it, wraps the message and indents every line alike."""
+    finding.last = paste.run_end(finding.at, compiled(r"\s{2,}\S"), 12)
+    if compiled(r"  \S").match(paste[finding.at]):
+        last = paste.run_end(finding.at, compiled(r"  (?!.*\(\d+\): |\d+ errors? )\S[^;{}]*$"), 6)
+        if last > finding.at:
+            finding.statement += f" {paste.joined(finding.at + 1, last)}"
+            finding.quote = paste.joined(finding.at, last)
+
 
 TOOLCHAIN = Toolchain(
     "nvcc",
@@ -13,7 +28,7 @@ TOOLCHAIN = Toolchain(
             "): error|): catastrophic|): internal error",
             r"\.(?:cu|cuh|h|hpp|inl|cpp|cc)\(\d+\): (?:catastrophic "
             r"|internal )?error(?: #(?P<code>[\w-]+))?: (?P<what>.+)",
-            refine=continued_by(r"\s{2,}\S"),
+            refine=_diagnostic,
         ),
         Rule("): warning #", r"\(\d+\): warning #(?P<code>[\w-]+): (?P<what>.+)", role="warning", score=0.3),
     ],

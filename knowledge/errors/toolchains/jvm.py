@@ -42,6 +42,13 @@ def _what_went_wrong(finding: Finding, _: re.Match[str], paste: Paste) -> None:
         finding.last = end
 
 
+def _without_heading(finding: Finding, match: re.Match[str], paste: Paste) -> None:
+    """People often leave out "What went wrong"."""
+    if _arrows(paste, finding.at + 1) > _arrows(paste, finding.at):
+        finding.role = "cause"
+        _what_went_wrong(finding, match, paste)
+
+
 def _arrows(paste: Paste, place: int) -> int:
     """Counted before cleaning, which takes them for the marks of a quoted reply."""
     margin = paste.raw[place][:60]
@@ -79,6 +86,14 @@ TOOLCHAIN = Toolchain(
         ),
         Rule(" failed", r"^(?:Task )?(?P<what>:\S+ FAILED)$", role="wrapper", score=0.9, tool="gradle"),
         Rule("what went wrong", r"^\*? ?What went wrong:$", score=0.9, tool="gradle", refine=_what_went_wrong),
+        Rule(
+            "a problem occurred|execution failed for task",
+            r"^(?:A problem occurred (?:configuring|evaluating)|Execution failed for task) .*\.$",
+            role="wrapper",
+            score=0.9,
+            tool="gradle",
+            refine=_without_heading,
+        ),
         Rule(
             "exception|error|failure",
             r"(?<![\w.$/(])(?:java|javax|org|com|io|net|scala|kotlin|android|sun|junit|System"

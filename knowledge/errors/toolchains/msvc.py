@@ -12,9 +12,9 @@ from knowledge.errors.rules import Finding, Rule, Toolchain, harmless, wrapper
 from knowledge.errors.symbols import qualified_name
 from knowledge.errors.toolchains.linkers import DUPLICATE, NO_LIBRARY, UNDEFINED
 
-_CODE = r"(?P<code>(?:C|D|U|CS|BC|FS|RC|LNK|MSB|CVT|NU|NETSDK|PRJ|TRK|X)\d{4})"
+_CODE = r"(?P<code>(?:C|D|U|CS|BC|FS|RC|LNK|MSB|CVT|NU|NETSDK|PRJ|TRK|X|(?<=\(active\).)E)\d{4})"
 _LEVELS = f"{ERROR_WORDS}|error:|irrécupérable|warning|avertissement|warnung"
-_AFTER_A_LEVEL = "|".join(f"(?<={level}.)" for level in _LEVELS.split("|"))
+_AFTER_A_LEVEL = "|".join(f"(?<={level}.)" for level in [*_LEVELS.split("|"), r"\(active\)"])
 # Whatever the language, a code and the names that it quotes give the English message.
 _ENGLISH = {
     "C1083": "Cannot open include file: '{0}'",

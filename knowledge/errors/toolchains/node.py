@@ -62,6 +62,12 @@ TOOLCHAIN = Toolchain(
             refine=continued_by(r"\s{2,}[A-Z]", 6),
         ),
         Rule(
+            ".ts (|.tsx (|.ts(|.tsx(",
+            r"^\S{1,300}\.tsx? ?\(\d+,\d+\): (?P<what>[A-Z'].+)",
+            score=0.9,
+            tool="tsc",
+        ),
+        Rule(
             "npm err|gyp err!",
             r"^(?P<label>npm ERR!|npm error|gyp ERR!)(?P<what>(?!.*(?:error|Error):).*)",
             score=0.75,

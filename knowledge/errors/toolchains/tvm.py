@@ -60,6 +60,10 @@ def _raised(finding: Finding, _: re.Match[str], paste: Paste) -> None:
         finding.role, finding.statement = "wrapper", ""
         finding.ends_traceback = paste.find(compiled(r"File \".*, line \d"), finding.at, -4) is not None
     finding.last = paste.run_end(finding.at, compiled(rf"{_FRAME}|{_SCRIPT_EXCERPT}"), 80)
+    if "in the schedule primitive" in said and (why := paste.find(compiled("^Error message: (.+)"), finding.at, 400)):
+        finding.point_at(why[0], why[1][1])  # below the whole function, which it prints first
+        finding.context = (finding.first,)
+        finding.first = why[0]
 
 
 def _in_ir(finding: Finding, match: re.Match[str], _: Paste) -> None:

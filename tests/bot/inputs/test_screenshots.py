@@ -81,6 +81,17 @@ def test_a_picture_cropped_to_its_longest_line_is_not_taken_for_wrapped():
     assert repaired([Row(lines[0], True), Row(lines[1], False)]) == "\n".join(lines)
 
 
+def test_lines_that_were_wrapped_between_words_are_joined():
+    rows = [
+        "main.obj : error LNK2019: unresolved external",
+        "symbol quokka_open_database referenced in function",
+        "main",
+        "app.exe : fatal error LNK1120: 1 unresolved",
+        "externals",
+    ]
+    assert repaired([Row(row, False) for row in rows]) == f"{' '.join(rows[:3])}\n{' '.join(rows[3:])}"
+
+
 async def test_a_screenshot_is_marked_as_such_and_ends_the_search():
     reading = await read(screenshot(TRACEBACK), b"never opened", text="Error: cannot compile the project")
     assert (reading.errors[0].signature, reading.misread) == (signature(TRACEBACK), True)
