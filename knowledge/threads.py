@@ -58,13 +58,22 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tags: tuple[str, ...] = ()
     audience: str | None = None  # the one private channel that may see it, such as "slack:C0123"
     partial: bool = False  # the source may hold only some of the posts, as one month of mail does
-    listed_at: datetime | None = None  # for a title-only topic
+    listed_at: datetime | None = None  # for a title-only topic; for one from a backup, its last change
     listed_replies: int | None = None  # for a title-only topic
 
     @property
     def key(self) -> str:
         """Equal for the same topic from any source. With no URL the id is all there is, so it must be unique."""
         return well_formed(address_key(self.url) if self.url else f"id:{self.id}")
+
+    @property
+    def link(self) -> str | None:
+        """A mailed thread has no address of its own, but its first mail may."""
+        return self.url or (self.posts[0].url if self.posts and self.id.startswith("mail:") else None)
+
+    @property
+    def mailing_list(self) -> str | None:
+        return self.tags[0] if self.tags and self.id.startswith("mail:") else None
 
     @property
     def created_at(self) -> datetime | None:

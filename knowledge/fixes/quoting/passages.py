@@ -154,7 +154,7 @@ def fix_from(thread: Thread, post: Post, quote: Excerpt, chance: float, confirme
         key=thread.key,
         kind=WRITTEN_KINDS.get(thread.kind, "thread"),
         title=thread.title,
-        thread_url=thread.url,
+        thread_url=thread.link,
         audience=thread.audience,
         is_change=thread.kind == "change",
         post_number=post.number,

@@ -27,8 +27,13 @@ UNPACKS_TOO_LARGE = "unpacks too large"
 
 _COMPRESSED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d1AY&SY)|(?P<lzma>\xfd7zXZ\x00)")
 _COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|bz2|xz)$")
-# A Discourse backup holds every file that was ever attached, also to private messages.
-_FORUM_UPLOAD = re.compile(r"(?:^|/)uploads/(?:default|[^/]+/(?:original|optimized))/")
+# Exports hold the files that people attached, also in private. Read alone, a log among them would become public.
+_UPLOAD = re.compile(
+    r"(?:^|/)uploads/(?:default|[^/]+/(?:original|optimized))/"  # Discourse
+    r"|(?:^|/)(?:__uploads/|(?:attachments|[CDG][A-Z0-9]{8,12}(?:-[\d.]+)?)/F[A-Z0-9]{8,12}-)"  # slackdump
+    r"|(?:^|/)files/[^/]+\d at \d\d?-\d\d-\d\d"  # Element
+    r"|\.json_Files/"  # DiscordChatExporter
+)
 _ZULIP_TOPIC = re.compile(r"\.[0-9A-F]{2}.*\.json")  # Its escapes start with a dot, as a resolved topic's tick does.
 _UNSUPPORTED = {b"7z\xbc\xaf\x27\x1c": "7-Zip", b"Rar!\x1a\x07": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard"}
 
@@ -85,8 +90,8 @@ def files_under(path: Path) -> Iterator[Path | OSError]:
     errors: list[OSError] = []
     for folder, folders, names in os.walk(path, onerror=errors.append):
         folders[:] = sorted(name for name in folders if not _is_clutter(name) or _is_maildir(Path(folder, name)))
-        if _FORUM_UPLOAD.search(f"{Path(folder).relative_to(path).as_posix()}/"):
-            continue
+        inside = Path(folder).relative_to(path).as_posix()
+        names = [name for name in names if not _UPLOAD.search(f"{inside}/{name}")]
         files = (Path(folder, name) for name in sorted(names) if not _is_clutter(name))
         yield from (file for file in files if os.path.isfile(file) or not os.path.exists(file))  # noqa: PTH110, PTH113
     yield from errors
@@ -142,7 +147,7 @@ class Unpacker(Generic[Content]):
     def wants(self, name: str, zip_method: int | None = None) -> bool:
         """Whether a member of an archive is to be opened."""
         parts = _parts(name)
-        if _FORUM_UPLOAD.search("/".join(parts)):
+        if _UPLOAD.search("/".join(parts)):
             return False
         return bool(parts) and not (_is_clutter(parts[-1]) or {"__MACOSX", ".git"} & set(parts))
 

@@ -255,4 +255,4 @@ KITTY = "https://example.org/archives/list/pack@example.org"
 )
 def test_a_mail_links_to_its_archive(write, base_url, link):
     mbox = mail("ada").replace("ID: <ada@example.org>", "ID: <87myycy5eh.fsf@uwakimon.sk.tsukuba.ac.jp>")
-    assert read(write("2024-March.txt", mbox), base_url=base_url).thread.posts[0].url == link
+    assert read(write("2024-March.txt", mbox), base_url=base_url).thread.link == link

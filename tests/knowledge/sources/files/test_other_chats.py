@@ -97,6 +97,17 @@ def test_a_private_room_is_left_out(write, event):
     assert (result.threads, result.reasons) == ([], ["private"])
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["C012345678/F012345678-a.log", "__uploads/F1/a.log", "files/a-3-21-2024 at 9-00-00 AM.log", "a.json_Files/a.log"],
+)
+def test_a_file_that_was_attached_in_a_chat_is_no_thread_of_its_own(write, tmp_path, name):
+    files = {name: ERROR.encode(), "room.json": (SAMPLES / "element.json").read_bytes()}
+    for inner, content in files.items():
+        write(f"export/{inner}", content)
+    assert read(tmp_path / "export") == read(write("export.tar", tarred(files))) == read(SAMPLES / "element.json")
+
+
 def discord(write, *messages):
     said = [{"id": str(n), "author": {"id": str(n)}, "content": "Hi"} | one for n, one in enumerate(messages, 1)]
     return read(
