@@ -43,6 +43,8 @@ class ScoredFix(Fix, frozen=True, kw_only=True):
 
     confidence: float = 0.0  # the probability that this text solves the question
     is_elsewhere: bool = False  # it is for another problem of its thread
+    picked: bool = False  # by the language model
+    vetoed: bool = False  # the language model passed it over
     threads: int = 1  # how many threads give this same fix
     change: str = ""  # what became of the pull request that it names, as a sentence in light Markdown
     version_gap: VersionGap | None = None
@@ -63,6 +65,13 @@ class HeldFix(Struct, frozen=True):
 
     fix: ScoredFix
     harm: Harm
+
+
+class Turn(Struct, frozen=True):
+    """One message of a conversation, for the language model to read."""
+
+    speaker: Literal["asker", "bot", "helper"]
+    text: str
 
 
 class Hints(Struct, frozen=True, kw_only=True):
@@ -86,6 +95,7 @@ class Caution(Struct, frozen=True, kw_only=True):
     stale_before: date | None = None  # an older fix is at most a `maybe`
     marked_only: bool = False  # an inferred fix is at most a `maybe`
     builtin_unprompted: bool = True  # built-in knowledge may answer someone who did not ask
+    trusts_generated: bool = False  # the operator lets a language model's own text be an answer
 
 
 class Answer(Struct, frozen=True, kw_only=True):
@@ -98,4 +108,5 @@ class Answer(Struct, frozen=True, kw_only=True):
     suggestions: list[Match] = []  # what the reply links: the first matches that it does not quote
     held: list[HeldFix] = []
     setup: Setup = Setup()  # the asker's, as far as the question or the hints tell
+    assisted: bool = False  # the language model chose the fixes
     indexing: bool = False  # the archive was not searched, since its index is being made

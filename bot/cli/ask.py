@@ -33,10 +33,10 @@ def command(text: str | None, file: Path | None, batch: Path | None, as_json: bo
         answerer = Answerer(archive)
 
         def ask(question: str) -> Answer:
-            answer = answerer.ask(question, MAINTAINER, hints=hints)
+            answer = answerer.ask_as_operator(question, MAINTAINER, hints)
             # The index proved damaged, and in a terminal nobody else will build it again.
             is_mended = answer.indexing and archive.indexer.catch_up()
-            return answerer.ask(question, MAINTAINER, hints=hints) if is_mended else answer
+            return answerer.ask_as_operator(question, MAINTAINER, hints) if is_mended else answer
 
         if batch:
             run_batch(batch, lambda text: answer_json(ask(text), explain=explain))

@@ -70,6 +70,7 @@ def _archive(home: Home, settings: Settings, progress: Progress) -> Iterator[Che
         yield model
         if model.level == "ok":
             yield from _attempt("Index", partial(_index, archive))
+        yield from _attempt("Language model", partial(_assistant, archive))
 
 
 def _store(archive: Archive) -> CheckResult:
@@ -107,6 +108,24 @@ def _index(archive: Archive) -> Iterator[CheckResult]:
         yield ok("Index", f"answers from {status.threads:,} threads, {fixes:,} with a fix")
     else:
         yield warning("Index", f"{status.waiting:,} changes wait", "Let the import, sync or rebuild under way finish.")
+
+
+def _assistant(archive: Archive) -> Iterator[CheckResult]:
+    """Takes the test afresh, and keeps its outcome."""
+    subject, settings = "Language model", archive.settings.assistant
+    if not settings.url:
+        yield ok(subject, "none is set, so no question leaves the machine")
+        return
+    outcome = asyncio.run(Answerer(archive).assistant.check())
+    if not outcome.failed_at:
+        measured = f"It read a request of {outcome.tokens:,} tokens, and took at most {outcome.seconds:.1f} s"
+        yield ok(subject, f"{settings.model} passed the test. {measured}")
+    else:
+        detail = f"{settings.model} failed the test of {outcome.failed_at}, in {outcome.seconds:.1f} s"
+        if settings.check:
+            yield failed(subject, f"{detail}, so it is not used", "Choose a larger model.")
+        else:
+            yield warning(subject, f"{detail}, and is used all the same", "Under [assistant], set check = true.")
 
 
 def _web(home: Home, settings: Settings) -> Iterator[CheckResult]:

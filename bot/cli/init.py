@@ -11,6 +11,12 @@ from bot.settings.template import settings_template
 from bot.slack.manifest import creation_link, manifest
 from knowledge.text.addresses import is_web_address
 
+_ASSISTANT_STEPS = """A language model, if you want one
+  Without one, seenit only quotes, and no question leaves the machine. A model picks better quotes, and writes
+  a suggestion where the archive has no fix. Any OpenAI-compatible server will do, such as Ollama.
+  1. Under [assistant] in the settings, set url and model.
+  2. If the server needs a key, set SEENIT_ASSISTANT_KEY to it."""
+
 
 def _application_id(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
     if value is not None and not (value.isascii() and value.isdigit()):
@@ -47,6 +53,7 @@ def command(discord_app: str | None, slack_url: str | None) -> None:
         _write_settings(find_home()),
         _discord_steps(discord_app or (token and application_id_of(token))),
         _slack_steps(slack_url),
+        _ASSISTANT_STEPS,
         "Then\n  `seenit doctor` checks it all and gives the ids for the settings. `seenit serve` runs the bots.",
     )
     click.echo("\n\n".join(sections))

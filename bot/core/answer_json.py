@@ -94,5 +94,6 @@ def answer_json(answer: "Answer", *, explain: bool = False) -> Json:
         "alternatives": [offered_json(fix) for fix in answer.alternatives],
         "matches": [match_json(match, explain=explain) for match in answer.matches],
         "links": [match.url for match in answer.suggestions if match.url],
+        "assisted": answer.assisted,
         "indexing": answer.indexing,
     }

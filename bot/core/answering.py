@@ -1,18 +1,22 @@
 """The one answering service, under every front end."""
 
+import asyncio
 import dataclasses
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import datetime
-from typing import Protocol, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.core.archive import Archive
+from bot.core.asker import OPERATOR, Asker
 from bot.core.visibility import LiveView
 from index.deciding.backing import backed
 from index.deciding.offering import offered
 from index.deciding.verdict import decide
+from index.deciding.vouching import is_vouched
 from index.extract.question import Question, read_question
 from index.ranking.scoring import select
 from index.results import NO_HINTS, Answer, Caution, Hints, Match, ScoredFix
@@ -22,26 +26,27 @@ from index.storage.snapshot import Snapshot
 from index.storage.view import View
 from knowledge.errors import FoundError
 from knowledge.fixes import Fix, Resolution
+from knowledge.fixes.model import GENERATED_KEY
 from knowledge.fixes.spans import fix_named, key_of
 from knowledge.notes.advising import builtin_fixes
 from knowledge.notes.builtin import builtin_threads
 from knowledge.questions.setups import Setup
 from knowledge.sqlite import DamagedError
-from knowledge.viewer import PUBLIC, Viewer
+from knowledge.viewer import PUBLIC, Viewer, is_private
+
+if TYPE_CHECKING:
+    from bot.core.assistant import Assistant
 
 Found = TypeVar("Found")
 _BUILTIN_KEY = "id:builtin/"
 _UNKNOWN_SETUP = Setup()
+_WORTH_A_CALL = 0.3  # for a message with no error that nobody asked about, which is mostly talk
 
 
 class Compute(Protocol):
     """Runs CPU work off the event loop."""
 
     def __call__(self, work: Callable[[], Found], /) -> Awaitable[Found]: ...
-
-
-# A second opinion on the fitted ranker's fixes. It is awaited, so a slow one holds no worker thread.
-Selector = Callable[[Retrieved, list[ScoredFix]], Awaitable[list[ScoredFix]]]
 
 
 class Status(Struct, frozen=True, kw_only=True):
@@ -61,6 +66,12 @@ class Answerer:
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
 
+    @cached_property
+    def assistant(self) -> "Assistant":
+        from bot.core.assistant import Assistant
+
+        return Assistant(self.archive)
+
     @property
     def caution(self) -> Caution:
         """From the settings as they stand, since they can be reloaded."""
@@ -70,6 +81,7 @@ class Answerer:
             stale_before=rules.stale_before,
             marked_only=rules.marked_only,
             builtin_unprompted=rules.builtin_unprompted,
+            trusts_generated=self.archive.settings.assistant.writes == "always",
         )
 
     def ask(
@@ -86,19 +98,67 @@ class Answerer:
         hints: Hints = NO_HINTS,
         *,
         compute: Compute,
-        selector: Selector | None = None,
+        asker: Asker | None = None,
     ) -> Answer:
-        """Like `ask`, from the event loop."""
-        if selector is None:
+        """Like `ask`, from the event loop. With an `asker` the language model selects, if it may and can."""
+        if not (asker and await self._has_model_for(asker)):
             return await compute(lambda: self.ask(text, viewer, errors, hints))
         found, ranked = await compute(lambda: self._rank(text, viewer, errors, hints))
-        selected = await selector(found, ranked)
-        return await compute(lambda: self._decide(found, selected))
+        selected = await self._second_opinion(found, ranked, asker, compute)
+        answer = await compute(lambda: self._decide(found, ranked if selected is None else selected))
+        return replace(answer, assisted=selected is not None)
 
-    def ask_of(self, index: Snapshot, text: str, viewer: Viewer, caution: Caution) -> Answer:
-        """Answers from another index than the home's, with no votes."""
-        found = self._retrieve(read_question(text, self.archive.encoder), View(index, viewer), NO_HINTS)
-        return decide(found, select(found, self.archive.weights.fixes), caution)
+    def ask_as_operator(self, text: str, viewer: Viewer = PUBLIC, hints: Hints = NO_HINTS) -> Answer:
+        """Like `ask`, with the language model if one is set. It blocks, so it is for the terminal."""
+        if not self.archive.settings.assistant.url:
+            return self.ask(text, viewer, hints=hints)
+        return asyncio.run(self.answer(text, viewer, hints=hints, compute=asyncio.to_thread, asker=OPERATOR))
+
+    def ask_of(self, view: View, text: str, caution: Caution, *, assisted: bool = False) -> Answer:
+        """Answers from another index than the home's, with no votes. To be `assisted`, the view must give threads."""
+        found = self._retrieve(read_question(text, self.archive.encoder), view, NO_HINTS)
+        ranked = select(found, self.archive.weights.fixes)
+
+        async def by_model() -> list[ScoredFix] | None:
+            asker = Asker(private=any(map(is_private, view.viewer.audiences)))
+            has_model = await self._has_model_for(asker)
+            return await self._second_opinion(found, ranked, asker, asyncio.to_thread) if has_model else None
+
+        selected = asyncio.run(by_model()) if assisted else None
+        return decide(found, ranked if selected is None else selected, caution)
+
+    async def _has_model_for(self, asker: Asker) -> bool:
+        if not (self.archive.settings.assistant.url and self.assistant.may_read(private=asker.private)):
+            return False
+        return await self.assistant.is_ready(wait=asker.person is None)
+
+    async def _second_opinion(
+        self, found: Retrieved, ranked: list[ScoredFix], asker: Asker, compute: Compute
+    ) -> list[ScoredFix] | None:
+        """None where the model is not needed or gives nothing. No worker thread waits for it."""
+        from index.assistant.request import ModelRequest
+        from index.assistant.selecting import request_for, selected_by
+
+        settings, question, hints = self.assistant.settings, found.question, found.hints
+        writes = settings.writes == "always" or (settings.writes == "asked" and not hints.unprompted)
+
+        def may_send(audience: str | None) -> bool:
+            return settings.private or not is_private(audience)
+
+        def request() -> ModelRequest | None:
+            is_noted = question.causes and any(is_vouched(found, fix) for fix in ranked)
+            is_talk = hints.unprompted and not question.errors and all(fix.confidence < _WORTH_A_CALL for fix in ranked)
+            if (is_noted and not (asker.conversation or hints.tried)) or is_talk or not question.text.strip():
+                return None
+            failed = self.fixes(hints.tried, found.view.viewer, next(iter(question.errors), None), question.setup)
+            made = request_for(
+                found, ranked, may_send, settings.context, writes=writes, failed=failed, conversation=asker.conversation
+            )
+            return made if writes or made.lines else None
+
+        asked = await compute(request)
+        reply = await self.assistant.reply_to(asked, asker) if asked else None
+        return await compute(lambda: selected_by(reply, asked, ranked, may_send)) if asked and reply else None
 
     def fixes(
         self,
@@ -112,6 +172,8 @@ class Answerer:
         worded = {fix.id: fix for fix in builtin_fixes([error], error.message, setup)} if error else {}
 
         def again(fix_id: str) -> Fix | None:
+            if fix_id.startswith(GENERATED_KEY):
+                return self.archive.store.suggestions.get(fix_id, viewer)
             if fix_id in worded or fix_id.startswith(_BUILTIN_KEY):
                 return worded.get(fix_id) or (match.fix if (match := self.lookup(fix_id)) else None)
             record, thread = view.record(key_of(fix_id)), view.thread(key_of(fix_id))

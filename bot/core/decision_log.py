@@ -3,6 +3,7 @@
 import logging
 
 DECISION_LOGGER = "seenit.decision"
+CALL_LOGGER = "seenit.assistant"  # one line for each call to the language model
 
 
 def log_decision(platform: str, decision: str, reason: str, **facts: str | float | None) -> None:

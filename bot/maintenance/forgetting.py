@@ -33,6 +33,8 @@ def forget_thread(store: Store, address: str) -> int:
     with store.database.transaction():
         store.solutions.drop(key)
         store.votes.forget_thread(key)
+        if (thread := store.threads.get(key)) and thread.url:
+            store.suggestions.forget_thread(thread.url)
         removed = store.threads.forget_thread(key)
         Notes(store.database).purge()
     _empty_journal(store)
@@ -52,6 +54,8 @@ def forget_author(store: Store, author: str) -> Gone:
         for identity in identities:
             store.threads.forget_author(identity)
         store.solutions.drop_removed()
+        for person in people:
+            store.suggestions.forget(person)
         gone = Gone(
             threads=store.threads.count_changes(before),
             votes=sum(map(store.votes.forget, people)),

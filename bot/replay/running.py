@@ -121,7 +121,7 @@ def ask_in_order(
             index.put_analysed([*ready, *analyses])
             if question := threads.get(key):
                 text, viewer = question.posts[0].body, Viewer.of(question.audience)
-                yield question, answerer.ask_of(index.snapshot(), text, viewer, caution)
+                yield question, answerer.ask_of(View(index.snapshot(), viewer), text, caution)
 
 
 def _level_index(archive: Archive) -> Snapshot:

@@ -91,7 +91,11 @@ def _solution(fix: ScoredFix, now: datetime) -> Iterator[Block]:
 def _things_to_try(fixes: Sequence[ScoredFix], now: datetime) -> Iterator[Block]:
     for number, fix in enumerate(fixes, 1):
         place = f"Fix {number}" if len(fixes) > 1 else "From"
-        yield line(Text(f"{place}:", strong=True), " ", _title(fix.title, fix.url, _SHORT_TITLE_LENGTH))
+        is_generated = fix.kind == "generated"
+        if is_generated:
+            place = f"{place}, generated" if len(fixes) > 1 else "Generated"
+        basis = " based on " if is_generated and fix.url else " "
+        yield line(Text(f"{place}:", strong=True), basis, _title(fix.title, fix.url, _SHORT_TITLE_LENGTH))
         yield from _quoted(fix, now, is_headed=False)
 
 

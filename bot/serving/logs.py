@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from bot.core.decision_log import DECISION_LOGGER
+from bot.core.decision_log import CALL_LOGGER, DECISION_LOGGER
 from knowledge.problems import SeenitError
 from knowledge.text.secrets import mask_secrets
 
@@ -83,4 +83,5 @@ def set_up_logging(style: str, level: str, environment: Mapping[str, str]) -> No
     logging.raiseExceptions = False  # A full disk under the log must not print a record's arguments.
     for name in _OUR_LOGGERS:
         logging.getLogger(name).setLevel(level.upper())
-    logging.getLogger(DECISION_LOGGER).setLevel(logging.INFO)  # The metrics count these at any level.
+    for name in (DECISION_LOGGER, CALL_LOGGER):
+        logging.getLogger(name).setLevel(logging.INFO)  # The metrics count these at any level.

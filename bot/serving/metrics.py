@@ -16,10 +16,12 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from bot.core.decision_log import CALL_LOGGER
 from bot.serving.health import Health, Report
 
 _CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+_CALL_BUCKETS = (0.5, 1, 2.5, 5, 10, 30, 60, 120)
 
 
 class Metrics(logging.Handler):
@@ -38,9 +40,19 @@ class Metrics(logging.Handler):
         self._seconds = Histogram(
             "seenit_answer_seconds", "From a question to its result.", ["platform"], buckets=_BUCKETS, registry=registry
         )
+        self._calls = Counter("seenit_model_calls", "Calls to the language model.", ["outcome"], registry=registry)
+        self._tokens = Counter("seenit_model_tokens", "Tokens that it read and wrote.", ["part"], registry=registry)
+        self._waits = Histogram("seenit_model_seconds", "The time of a call.", buckets=_CALL_BUCKETS, registry=registry)
 
     def emit(self, record: logging.LogRecord) -> None:
         fields = getattr(record, "fields", {})
+        if record.name == CALL_LOGGER:
+            self._calls.labels(fields["outcome"]).inc()
+            if "seconds" in fields:
+                self._waits.observe(fields["seconds"])
+                self._tokens.labels("prompt").inc(fields["prompt_tokens"])
+                self._tokens.labels("reply").inc(fields["reply_tokens"])
+            return
         platform = fields.get("platform")
         self._decisions.labels(platform, fields.get("decision"), fields.get("reason")).inc()
         if fields.get("verdict"):

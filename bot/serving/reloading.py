@@ -23,4 +23,11 @@ def reloaded(running: Settings, file: Path) -> Settings:
             log.warning("A new %s under [slack] needs a restart of seenit.", name)
     if written.errors != running.errors:
         log.warning("The new [errors] need a restart of seenit, which then builds the index again.")
-    return replace(running, chat=written.chat, answers=written.answers, discord=written.discord, slack=written.slack)
+    return replace(
+        running,
+        chat=written.chat,
+        answers=written.answers,
+        assistant=written.assistant,
+        discord=written.discord,
+        slack=written.slack,
+    )

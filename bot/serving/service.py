@@ -15,7 +15,7 @@ from bot.chat.clock import Clock
 from bot.chat.dispatcher import Dispatcher
 from bot.core.answering import Answerer
 from bot.core.archive import Archive
-from bot.core.decision_log import DECISION_LOGGER
+from bot.core.decision_log import CALL_LOGGER, DECISION_LOGGER
 from bot.platforms import HOW_TO_CONNECT, PLATFORMS
 from bot.serving.health import Health
 from bot.serving.indexing import IndexKeeper
@@ -74,7 +74,7 @@ class Service:
         log.info("ready", extra={"fields": facts})
 
     async def reload(self) -> None:
-        """Takes up the chat and answer settings of the file. A bad file leaves the old ones running."""
+        """Takes up the chat, answer and assistant settings of the file. A bad file leaves the old ones running."""
         archive = self._answerer.archive
         try:
             archive.settings = await asyncio.to_thread(reloaded, archive.settings, archive.home.settings_file)
@@ -86,12 +86,16 @@ class Service:
         log.info("Reloaded the chat and answer settings.")
 
     async def run(self, stop: asyncio.Event) -> None:
-        decisions = logging.getLogger(DECISION_LOGGER)
-        decisions.addHandler(self._metrics)
+        counted = [logging.getLogger(name) for name in (DECISION_LOGGER, CALL_LOGGER)]
+        for logger in counted:
+            logger.addHandler(self._metrics)
         try:
+            if self._answerer.archive.settings.assistant.url:
+                await self._answerer.assistant.is_ready(wait=False)  # starts its test
             await supervise(self.members, stop)
         finally:
-            decisions.removeHandler(self._metrics)
+            for logger in counted:
+                logger.removeHandler(self._metrics)
 
 
 def _give_up() -> None:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.settings.answers import AnswerSettings, ModelSettings
+from bot.settings.assistant import AssistantSettings
 from bot.settings.chat import ChatSettings, DiscordSettings, SlackSettings
 from bot.settings.errors import ErrorSettings
 from bot.settings.inputs import InputSettings
@@ -30,6 +31,7 @@ class Settings(SettingsSection, frozen=True):
     slack: SlackSettings = msgspec.field(default_factory=SlackSettings)
     chat: ChatSettings = msgspec.field(default_factory=ChatSettings)
     answers: AnswerSettings = msgspec.field(default_factory=AnswerSettings)
+    assistant: AssistantSettings = msgspec.field(default_factory=AssistantSettings)
     errors: ErrorSettings = msgspec.field(default_factory=ErrorSettings)
     sync: SyncSettings = msgspec.field(default_factory=SyncSettings)
     web: WebSettings = msgspec.field(default_factory=WebSettings)

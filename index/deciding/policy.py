@@ -67,13 +67,13 @@ def choose(found: Retrieved, scored: Sequence[ScoredFix], votes: Reception) -> l
         setups = [] if fix.is_builtin else setups_for(fix.text)  # a built-in text is worded for the asker already
         vouched = is_vouched(found, fix)
         is_reinstated = vouched and not (hints.tried or has_failed(fix))  # it is only like one that was taken out
-        if (is_out[place] and not is_reinstated) or not suits(setups, question.setup):
+        if fix.vetoed or (is_out[place] and not is_reinstated) or not suits(setups, question.setup):
             continue
         alike = [fixes[other] for other in np.flatnonzero(is_same[place])]
         alike = [other for other in alike if other.confidence >= _CONFIRMS and other.kind == "thread"]
         threads = {other.key for other in alike}
         systems = fix.systems or tuple(dict.fromkeys(setup.system for setup in setups if setup.system))
-        was_tried = not vouched and bool(fix.actions) and question.tried.issuperset(fix.actions.split())
+        was_tried = not (vouched or fix.picked) and bool(fix.actions) and question.tried.issuperset(fix.actions.split())
         fix = replace(backed(fix, found.view, alike), systems=systems, threads=max(len(threads), 1))
         choices[place] = Choice(fix, vouched, was_tried, votes.of(fix))
     choices = _with_marks_leading(choices)
@@ -86,7 +86,10 @@ def choose(found: Retrieved, scored: Sequence[ScoredFix], votes: Reception) -> l
 
 def held_for_maintainers(found: Retrieved, scored: Sequence[ScoredFix]) -> list[HeldFix]:
     """The harmful advice that the asker might otherwise have been shown, likeliest first."""
-    likely = sorted((fix for fix in scored if fix.confidence >= _CONFIRMS), key=lambda fix: -fix.confidence)
+    likely = sorted(
+        (fix for fix in scored if fix.confidence >= _CONFIRMS and fix.kind != "generated"),
+        key=lambda fix: -fix.confidence,
+    )
     return [HeldFix(fix, harm) for fix in likely if (harm := found.view.harm_of(fix))]
 
 
@@ -105,11 +108,11 @@ def held_back(choice: Choice, found: Retrieved, caution: Caution) -> str | None:
     if (choice.standing if is_settled else fix.confidence) < caution.min_confidence:
         return "not sure enough"
     if fix.is_builtin:
-        if fix.reach == "general" or fix.key in found.by_words:
+        if fix.reach == "general" or (fix.key in found.by_words and not fix.picked):
             return "only general advice"
         is_unwanted = found.hints.unprompted and not caution.builtin_unprompted
         return "built-in fixes are not offered unasked" if is_unwanted else None
-    if fix.kind == "thread" and not fix.backing:
+    if (fix.kind == "thread" and not fix.backing) or (fix.kind == "generated" and not caution.trusts_generated):
         return "nobody stands behind it"
     if caution.marked_only and not fix.accepted:
         return "fix not marked"

@@ -74,7 +74,9 @@ def _things_to_try(question: Question, choices: Sequence[Choice], matches: Seque
     if not question.errors:
         # With no error to tie it to, a passage is only as relevant as its thread.
         fitting = {match.key for match in matches if match.same_problem >= _WORTH_QUOTING_IN_WORDS}
-        choices = [one for one in choices if one.fix.key in fitting or one.is_vouched or one.fix.is_builtin]
+        choices = [
+            one for one in choices if one.fix.key in fitting or one.is_vouched or one.fix.is_builtin or one.fix.picked
+        ]
     least = WORTH_READING if question.errors else _WORTH_READING_IN_WORDS
     fresh = [choice for choice in choices if not choice.was_tried]
     if not any(choice.standing >= least or choice.is_vouched for choice in fresh):

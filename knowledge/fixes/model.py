@@ -9,10 +9,12 @@ from msgspec.structs import force_setattr
 
 from knowledge.fixes.actions import actions_in, instruction_terms
 
-FixKind = Literal["thread", "note", "page", "builtin", "package"]
+FixKind = Literal["thread", "note", "page", "builtin", "package", "generated"]
+GENERATED_KEY = "id:generated/"  # and a digest of the text
 # How often a built-in text is the remedy. "cure": the error decides it. "likely": it is the usual one of several.
 # "general": a way to find the cause, which is never an `answer`.
-Reach = Literal["cure", "likely", "general"]
+# "familiar": it fits, but the message or the asker has said as much, so it is no `answer` either.
+Reach = Literal["cure", "likely", "familiar", "general"]
 # Who stands behind a quote, strongest first. Its own thread shows the first five. The policy adds "record", for an
 # author with confirmed fixes elsewhere, and "threads", where somebody else gave the same fix in another thread.
 Backing = Literal["moderator", "staff", "marked", "merged", "asker", "record", "threads"]
@@ -28,7 +30,7 @@ class FollowUp(Struct, frozen=True, kw_only=True):
 
 
 class Fix(Struct, frozen=True, kw_only=True, array_like=True):
-    """One thing to do: a span of one post, or one built-in text. Whether it solves a question is judged elsewhere."""
+    """One thing to do: a span of one post, one built-in text, or one suggestion of a language model."""
 
     text: str  # light Markdown
 
@@ -76,7 +78,7 @@ class Fix(Struct, frozen=True, kw_only=True, array_like=True):
         if not self.id:
             digest = zlib.crc32(self.text.encode(errors="replace"))
             place = f" {self.post_number}:{self.span[0]}-{self.span[1]}:{digest:08x}"
-            force_setattr(self, "id", self.key if self.is_builtin else self.key + place)
+            force_setattr(self, "id", self.key if self.is_builtin or self.kind == "generated" else self.key + place)
             force_setattr(self, "terms", " ".join(instruction_terms(self.text)))
             force_setattr(self, "actions", " ".join(actions_in(self.text)))
 

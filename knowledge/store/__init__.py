@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from knowledge.store.assistant import ModelCalls, Suggestions
 from knowledge.store.changes import Changes
 from knowledge.store.chat.channels import Channels
 from knowledge.store.chat.handled import Handled
@@ -29,6 +30,8 @@ class Store:
         self.solutions = Solutions(self.database)
         self.underway = Underway(self.database)
         self.votes = Votes(self.database)
+        self.model_calls = ModelCalls(self.database)
+        self.suggestions = Suggestions(self.database)
         sign_again(self.database)
 
     @property

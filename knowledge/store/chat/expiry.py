@@ -16,6 +16,7 @@ _TIME_COLUMNS = {
     "unsent_replies": "made_at",
     "open_commands": "made_at",
     "awaited_logs": "made_at",
+    "suggestions": "made_at",
     "unprompted": "spoken_at",
 }
 

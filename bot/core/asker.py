@@ -1,0 +1,17 @@
+"""Whom the language model would work for."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from typing import NamedTuple
+
+from index.results import Turn
+
+
+class Asker(NamedTuple):
+    person: str | None = None  # a digest, for the cap on each person; None for the operator
+    private: bool = False  # they ask in a private channel or a direct message
+    conversation: Sequence[Turn] = ()  # since the first question, ending with what is to be answered
+    waiting: Callable[[], AbstractAsyncContextManager[object]] = nullcontext  # entered while the model works
+
+
+OPERATOR = Asker()
