@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 import msgspec
 from msgspec.structs import replace
 
-from knowledge.errors import FoundError, read_errors
+from knowledge.errors import FoundError
 from knowledge.errors.signatures import cause_id
 from knowledge.markup.drafts import fenced
+from knowledge.notes.own_lines import errors_of_note
 from knowledge.problems import SeenitError
 from knowledge.store import Store
 from knowledge.store.note_history import Notes
@@ -44,7 +45,7 @@ def error_of(note: Thread) -> str:
 
 def signature_of(note: Thread) -> str | None:
     """Read afresh, since a note's key may come from an older release's signature."""
-    errors = read_errors(note.posts[0].body) if note.posts else []
+    errors = errors_of_note(note.posts[0].body) if note.posts else []
     return errors[0].signature if errors else None
 
 
@@ -87,9 +88,9 @@ def make_note(*, title: str, error: str, fix: Post) -> Thread:
 
 
 def _first_error(text: str) -> FoundError:
-    errors = read_errors(fenced(text))
+    errors = errors_of_note(fenced(text))
     if not errors:
-        raise UnusableNoteError("No error can be read in that text. Paste it as the tool prints it.")
+        raise UnusableNoteError("No error can be read in that text. Paste only its line, as the tool prints it.")
     if errors[0].role == "wrapper":
         raise UnusableNoteError("That line only says that something else failed. Paste the lines above it too.")
     return errors[0]

@@ -25,18 +25,18 @@ _STATED = lazy(
     r"(?i:\b(?:run|running|use|try|execute|with))(?::? +['`\"](?P<quoted>[^'`\"\n]{5,120})['`\"]"
     r"|:\s+(?P<bare>[^\n]{5,120}?)\.?$)"
 )
-# A paste is anyone's words. So the program is one of these, and its arguments hold no address, path or shell syntax.
+# A paste is anyone's words. So it starts as one of these, and holds no address, path or shell syntax.
 _COMMAND = lazy(
-    r"(?:xcodebuild|xcode-select|rustup|cargo|go (?:mod|work)|git (?:submodule|lfs|fetch)|npm (?:rebuild|ci|dedupe)"
-    r"|pod|bundle|flutter|dotnet (?:restore|workload)|sdkmanager|uv (?:lock|sync|venv|python)|poetry lock|lake|meson"
-    r"|conda init|autoreconf|playwright|composer (?:update|dump-autoload)|mix deps\.get|swift package|terraform init)"
-    r"(?: +-{0,2}[A-Za-z0-9][\w.=+-]{0,40}){0,6}"
+    r"(?:xcodebuild -(?:download\w+|runFirstLaunch|license)|xcode-select --install|sdkmanager --licenses|autoreconf"
+    r"|rustup (?:update|default|(?:component|target) add|toolchain install)|cargo (?:update|fetch|generate-lockfile)"
+    r"|go (?:mod (?:tidy|vendor)|work sync)|git (?:submodule (?:update|init|sync)|lfs (?:install|pull)|fetch)"
+    r"|npm (?:rebuild|ci|dedupe)|(?:pod|bundle) (?:install|update)|pod repo update|(?:flutter|dart) pub (?:get|upgrade)"
+    r"|dotnet (?:restore|workload (?:restore|install|update))|uv (?:lock|sync|venv|python install)|poetry lock"
+    r"|lake (?:update|build)|meson (?:setup|subprojects download)|conda init|playwright install|terraform init"
+    r"|composer (?:install|dump-autoload)|mix deps\.get|swift package (?:resolve|update))"
+    r"(?: +-{0,2}[A-Za-z0-9][\w.=+-]{0,40}){0,4}"
 )
-_RISKY = lazy(
-    r"(?i)force|\b(?:clean|clear|purge|reset|remove|rm|uninstall|delete|deinit|prune|wipe|publish|push|login|yank|owner"
-    r"|run|exec|foreach|self|config|path|index|registry)\b|--git| -[a-z]?f\b|insecure|verify|trust|unsafe|allow"
-    r"|\b(?:cargo (?:install|add)|(?:bundle|pub) (?:add|global))\b"
-)
+_RISKY = lazy(r"(?i)force|clear|wipe|prune|insecure|verify|trust|unsafe|allow|index|source|registry|exec|pack\b| -f\b")
 
 
 def hints_in(text: str) -> str:

@@ -10,6 +10,7 @@ from index.extract.analyser import Analyser
 from index.storage.analysis_workers import analysed
 from knowledge.errors import read_errors
 from knowledge.errors.teaching import Lessons, teach
+from knowledge.notes.editing import delete_note, make_note, save_note
 from knowledge.threads import Post, Thread
 
 STUCK = "quokkad: chain is stuck at height 4120"
@@ -63,6 +64,20 @@ def test_worker_processes_are_taught_too():
     teach(Lessons(errors=("stuck at height",)))
     [(_, [analysis])] = analysed([(0, [THREAD])], Analyser(), workers=1)
     assert [error.text for error in analysis.record.errors] == [STUCK]
+
+
+def test_a_note_makes_its_own_line_an_error(answerer):
+    archive, asked = answerer.archive, "any ideas?\n```\nquokkad: chain is stuck at height 977\n```"
+    archive.store.threads.put([THREAD])
+    key = save_note(archive.store, make_note(title="", error=STUCK, fix=Post(number=2, body="Run `quokkad --resync`.")))
+    assert archive.indexer.apply_edits()
+    answer = answerer.ask(asked)
+    assert (answer.verdict, answer.fixes[0].key) == ("answer", key)
+    archive.indexer.catch_up()
+    assert STUCK in indexed_errors(archive)
+    delete_note(archive.store, key)
+    archive.indexer.catch_up()
+    assert (read_errors(asked), STUCK in indexed_errors(archive)) == ([], False)
 
 
 def test_a_pattern_that_would_hang_a_backtracking_matcher_is_read():

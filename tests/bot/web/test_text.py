@@ -52,6 +52,13 @@ def stretches_of(text):
     return log_stretches(text, read_errors(text))
 
 
+def test_the_cause_is_shown_where_lines_end_in_a_carriage_return_alone():
+    [stretch] = stretches_of("cc -c a.c\ra.c:1:10: fatal error: sodium.h: No such file\rcompilation terminated.\r")
+    assert [line.text for line in stretch.lines if line.mark == "cause"] == [
+        "a.c:1:10: fatal error: sodium.h: No such file"
+    ]
+
+
 @given(st.integers(0, 900), st.integers(0, 12), st.integers(0, 900))
 def test_the_stretches_of_a_log_add_up_to_it_and_show_its_cause(before, between, after):
     noise = "checking for gcc... yes\n"
