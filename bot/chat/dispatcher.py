@@ -14,6 +14,7 @@ from bot.chat.context import Context
 from bot.chat.delivery.expiring import keep_expiring
 from bot.chat.delivery.replying import Replying
 from bot.chat.learning.conversations import Learning
+from bot.chat.learning.leaving import forget_member
 from bot.chat.learning.marking import Marking
 from bot.chat.learning.privacy import Privacy, PrivateChannel
 from bot.chat.model import Decision, Message, Person, Place, Platform, PlatformError, Responder, Response
@@ -128,6 +129,13 @@ class Dispatcher:
 
         await self._handle(place, responder, work)
 
+    async def offer_deletion(self, place: Place, responder: Responder) -> None:
+        async def work() -> Decision:
+            await responder.tell(notices.CONFIRM_DELETION)
+            return Decision("replied", "forget")
+
+        await self._handle(place, responder, work)
+
     async def press(self, action: str, place: Place, person: Person, responder: Responder) -> None:
         verb, _, token = action.partition(":")
         if verb in ("approve", "dismiss"):
@@ -135,6 +143,8 @@ class Dispatcher:
             await self._handle(
                 place, responder, lambda: self._marking.decide(token, place, person, responder, approve=approve)
             )
+        elif verb == "forget":
+            await self._handle(place, responder, lambda: forget_member(self._context, person, responder))
         elif verb == "save":
             await self.mark(token, place, person, responder)
         else:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from bot.chat.model import Button, Platform, Response
 from bot.core.answering import Status
+from bot.maintenance.forgetting import Gone
 from bot.replies import Block, Code, Link, Mono, Reply, Span, Text, line, notice
 from bot.replies.error_line import error_line
 from bot.replies.markdown import read_spans
@@ -155,6 +156,7 @@ def help_for(platform: Platform, *, learning: bool) -> Response:
         (Mono(look_up), " looks up an error. With no text it opens a form for a whole log."),
         (Mono(search), " finds threads by words, and ", Mono("/seenit status"), " shows what I know."),
         (Text("Find the fix", strong=True), ", in a message's menu, looks up that message."),
+        (Mono("/seenit forget"), " deletes what I have stored about you."),
     )
     if learning:
         ways += ((Text("Mark as solution", strong=True), ", in the same menu, teaches me a fix."),)
@@ -169,6 +171,22 @@ def help_for(platform: Platform, *, learning: bool) -> Response:
                 ),
             )
         )
+    )
+
+
+CONFIRM_DELETION = Response(
+    notice(
+        "This deletes the questions, votes and messages of yours that I have stored, and whole threads that you "
+        "opened. I will not learn from your messages again. It cannot be undone, and it changes nothing in the chat."
+    ),
+    (Button("Delete my data", "forget:me"),),
+)
+
+
+def deleted(gone: Gone) -> Response:
+    return say(
+        f"Deleted. Questions: {gone.questions}. Votes: {gone.votes}. Threads that held your messages: {gone.threads}. "
+        "If you ask me something later, I keep its error for a while, as for anyone."
     )
 
 

@@ -27,7 +27,7 @@ class Rules:
         self.use(settings)
 
     def use(self, settings: Settings) -> None:
-        self._written, self.chat = settings, settings.chat
+        self._written, self.chat, self.inputs = settings, settings.chat, settings.inputs
         self.discord = settings.discord.with_ids(self._ids["discord"])
         self.slack = settings.slack.with_ids(self._ids["slack"])
 

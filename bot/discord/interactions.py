@@ -96,6 +96,10 @@ class DiscordInteractions:
         async def help(interaction: discord.Interaction) -> None:
             await self._serve(interaction, lambda place, _, responder: dispatcher.help(place, responder))
 
+        @group.command(description="Delete what I have stored about you")
+        async def forget(interaction: discord.Interaction) -> None:
+            await self._serve(interaction, lambda place, _, responder: dispatcher.offer_deletion(place, responder))
+
         @tree.context_menu(name="Find the fix")
         async def find_the_fix(interaction: discord.Interaction, target: discord.Message) -> None:
             await self._ask(interaction, "", (), target)

@@ -1,10 +1,13 @@
 """Reads the past threads of the channels that the bot learns from."""
 
 import asyncio
+import time
+from collections import deque
 from contextlib import suppress
 
 from bot.chat.learning.history import HistorySync
 from bot.chat.learning.privacy import PrivateChannel
+from bot.chat.model import ChatConversation
 from bot.core.archive import Archive
 from bot.maintenance.import_summary import ImportSummary
 from bot.slack.api import SLACK, Endpoints, SlackApi
@@ -15,6 +18,9 @@ from bot.slack.tokens import SlackTokens
 from bot.slack.workspace import Workspace
 from knowledge.problems import SeenitError
 from knowledge.text.addresses import address_key
+
+# Slack lets an app read about 50 threads a minute, and the running bot needs some of them for its replies.
+THREADS_IN_A_BURST, BURST_SECONDS = 15, 30.0
 
 
 async def sync_history(
@@ -36,6 +42,7 @@ class _SlackSync(HistorySync):
     def __init__(self, archive: Archive, api: SlackApi, identity: Identity, *, full: bool) -> None:
         super().__init__(archive, full=full)
         self._workspace = Workspace(api, identity, self._rules)
+        self._read_at: deque[float] = deque(maxlen=THREADS_IN_A_BURST)
 
     async def run(self) -> None:
         await self._workspace.name_channels()
@@ -89,4 +96,10 @@ class _SlackSync(HistorySync):
         audience = self._learning.rules.audience(await self._workspace.place(channel.id, private=channel.is_private))
         ticked = await self._workspace.is_ticked(question)
         stamp = repr((question.text, question.reply_count, question.latest_reply, ticked, audience))
-        await self._sync_thread(key, stamp, lambda: self._workspace.conversation(channel, question.ts))
+        await self._sync_thread(key, stamp, lambda: self._paced_conversation(channel, question.ts))
+
+    async def _paced_conversation(self, channel: Channel, root: str) -> ChatConversation | None:
+        if len(self._read_at) == THREADS_IN_A_BURST:
+            await asyncio.sleep(self._read_at[0] + BURST_SECONDS - time.monotonic())
+        self._read_at.append(time.monotonic())
+        return await self._workspace.conversation(channel, root)

@@ -69,6 +69,8 @@ class SlackInteractions:
         match verb.lower(), words:
             case "status", []:
                 await self._dispatcher.status(place, responder)
+            case "forget", [] | ["me"]:
+                await self._dispatcher.offer_deletion(place, responder)
             case "help" | "search", []:
                 await self._dispatcher.help(place, responder)
             case "search", _:

@@ -40,7 +40,7 @@ def manifest(public_url: str | None = None) -> dict[str, Any]:
     command = {
         "command": "/seenit",
         "description": "Find the fix for an error",
-        "usage_hint": "[error] | search [words] | status | help",
+        "usage_hint": "[error] | search [words] | status | forget | help",
         "should_escape": False,
     }
     return {

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.chat.model import ChatConversation, ChatPost, File, Message, Person, Place
 from bot.chat.rules import Rules
+from bot.inputs.links import links_in
 from bot.settings.chat import ids_by_name
 from bot.slack import payloads
 from bot.slack.api import SlackApi
@@ -17,7 +18,7 @@ from bot.slack.directory import Directory
 from bot.slack.files import readable
 from bot.slack.remedies import SlackError
 from knowledge.markup.fences import chat_to_draft
-from knowledge.markup.slack import slack_to_plain
+from knowledge.markup.slack import slack_to_plain, with_whole_links
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ SOLVED_REACTIONS = ("white_check_mark", "heavy_check_mark", "ballot_box_with_che
 _MENTIONED_USER = re.compile(r"<@([A-Z0-9]+)>")
 _MOST_NAMES = 50
 _LOOK_BACK = 50
+_LOOK_BACK_SECONDS = 3
 
 
 def message_id(channel: str, ts: str) -> str:
@@ -91,7 +93,11 @@ class Workspace:
         return Person(user, (found.is_admin or found.is_owner) and found.team_id == self.identity.team_id)
 
     def plain(self, text: str, names: dict[str, str] | None = None) -> str:
-        return chat_to_draft(slack_to_plain(self._own_mention.sub("", text), (names or {}).get))
+        text = with_whole_links(self._own_mention.sub("", text), self._leads_to_a_log)
+        return chat_to_draft(slack_to_plain(text, (names or {}).get))
+
+    def _leads_to_a_log(self, address: str) -> bool:
+        return any(link.target for link in links_in(address, self._rules.inputs.paste_sites))
 
     def _text(self, said: payloads.SlackMessage, names: dict[str, str] | None = None) -> str:
         return self.plain(said.words, names)
@@ -116,13 +122,19 @@ class Workspace:
         )
 
     async def earlier(self, said: payloads.SlackMessage, place: Place) -> list[Message]:
-        if said.is_reply:
-            before = [other for other in await self.api.thread(place.channel, said.root) if other.ts < said.ts]
-        else:
-            async with aclosing(self.api.history(place.channel, said.ts)) as pages:
-                before = list((await anext(pages)).messages[::-1])
+        """A reply does without them rather than sit out Slack's rate limit."""
+        try:
+            before = await asyncio.wait_for(self._before(said, place.channel), _LOOK_BACK_SECONDS)
+        except TimeoutError:
+            raise SlackError("a look at earlier messages", "ratelimited") from None
         near = [other for other in before[:1] + before[1:][-_LOOK_BACK:] if other.is_said]
         return await asyncio.to_thread(lambda: [self.message(other, place) for other in near])
+
+    async def _before(self, said: payloads.SlackMessage, channel: str) -> list[payloads.SlackMessage]:
+        if said.is_reply:
+            return [other for other in await self.api.thread(channel, said.root) if other.ts < said.ts]
+        async with aclosing(self.api.history(channel, said.ts)) as pages:
+            return list((await anext(pages)).messages[::-1])
 
     async def conversation(self, channel: payloads.Channel, root: str) -> ChatConversation | None:
         """None when its question is gone."""

@@ -17,6 +17,11 @@ def slack_to_plain(text: str, name_of: Callable[[str], str | None] = lambda iden
     return unwrapped.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
+def with_whole_links(text: str, is_wanted: Callable[[str], bool]) -> str:
+    """Drops the labels of these links. One that was typed with no scheme would otherwise unwrap to a mere word."""
+    return _MARKUP.sub(lambda found: f"<{found[1]}>" if is_wanted(found[1]) else found[0], text)
+
+
 def _unwrap(target: str, label: str | None, name_of: Callable[[str], str | None]) -> str:
     if target[0] in "@#":
         return target[0] + (label or name_of(target[1:]) or target[1:])

@@ -5,6 +5,7 @@ It follows Slack's documentation, so it shows how the bot and its libraries beha
 
 import asyncio
 import itertools
+import re
 import time
 
 from aiohttp import web
@@ -185,7 +186,9 @@ _APP_MENTION = {"type": "app_mention"}
 
 
 def _sent(text):
-    return MENTION.join(escape(part) for part in text.split(MENTION))
+    """Slack makes a link of an address that was typed with no scheme, and keeps what was typed as its label."""
+    escaped = MENTION.join(escape(part) for part in text.split(MENTION))
+    return re.sub(r"(?<!\S)((?:(?:[a-z]+\.)+(?:com|org)|127\.0\.0\.1:\d+)/[\w/-]+)(?!\S)", r"<http://\1|\1>", escaped)
 
 
 def _inner(message):

@@ -39,6 +39,8 @@ class Api:
         self.failures = {}  # method: the error that it gives
         self.throttles = defaultdict(deque)  # method: for each coming call, None or the seconds of a 429
         self.throttled = 0
+        self.rate_limits = {}  # method: so many calls in so many seconds
+        self._called_at = defaultdict(list)
         self.paces_posts = False  # one post a second in each channel, after a short burst
         self.page_size = 200
         self.hides_before = ""  # a ts: older history is hidden by the free plan, or dropped by a retention policy
@@ -92,6 +94,10 @@ class Api:
     def _throttle(self, method):
         if self.throttles[method] and (seconds := self.throttles[method].popleft()) is not None:
             raise _SlowDown(seconds)
+        most, window = self.rate_limits.get(method, (math.inf, 0))
+        if sum(time.monotonic() - then < window for then in self._called_at[method]) >= most:
+            raise _SlowDown(math.ceil(window))
+        self._called_at[method].append(time.monotonic())
 
     def _admit(self, method, token):
         if token != (APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN):
