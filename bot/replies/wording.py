@@ -123,8 +123,10 @@ def _credit(fix: ScoredFix, now: datetime, *, is_headed: bool) -> Iterator[Span 
     yield link(labels.offered_label(fix), fix.url if is_headed and fix.url != fix.thread_url else None)
     if fix.author:
         yield f"{', written' if fix.kind == 'note' and fix.url else ''} by {one_line(fix.author, _NAME_LENGTH)}"
+    if fix.mailing_list:  # There may be no link, and then the reader finds the mail by list, subject and date.
+        yield f" on {one_line(fix.mailing_list, _NAME_LENGTH)}"
     if fix.created_at:
-        yield f", {_dated(fix.created_at, now) if is_headed else age(fix.created_at, now)}"
+        yield f", {_dated(fix.created_at, now) if is_headed or fix.mailing_list else age(fix.created_at, now)}"
     if fix.licence:
         site = re.match(r"https?://([^/]+)", fix.url or "")
         yield f" · {one_line(site[1], _NAME_LENGTH)}, " if site else " · "

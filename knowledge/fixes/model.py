@@ -52,6 +52,7 @@ class Fix(Struct, frozen=True, kw_only=True, array_like=True):
     person: str = ""  # as `Thread.person` names the author
     created_at: datetime | None = None
     licence: str | None = None
+    mailing_list: str | None = None
 
     # What its conversation says of it.
     accepted: bool = False  # a person marked it, or wrote it as the fix

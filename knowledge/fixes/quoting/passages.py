@@ -170,6 +170,7 @@ def fix_from(thread: Thread, post: Post, quote: Excerpt, chance: float, confirme
         backing=next((backing for backing in backings if backings[backing]), None),
         created_at=post.created_at or thread.created_at,
         licence=post.licence,
+        mailing_list=thread.mailing_list,
         follow_up=news,
         points_to=is_pointer or (thread_linked_in(text, thread) if post.accepted and not is_written else None),
     )

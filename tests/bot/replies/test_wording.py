@@ -1,5 +1,6 @@
 """Each verdict says what is true, and no more."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -42,6 +43,11 @@ def test_a_later_word_and_another_version_are_pointed_out():
     fix = fix_of(follow_up=FollowUp(post_number=5, text="Fixed in 1.4.", author="cy"))
     rows = said("answer", match_of(fix, version_gap=VersionGap("CMake", "3.28", "3.10")))
     assert rows[3:5] == ["Later, from cy: Fixed in 1.4.", "Versions differ: that was CMake 3.10, and you have 3.28."]
+
+
+def test_a_mailed_quote_names_its_list_and_date():
+    credit = reply_to(answer_of("answer", match_of(fix_of(mailing_list="pack-dev")))).blocks[-1]
+    assert re.search(r" on pack-dev, \d+ \w{3} \d{4}", credit.text)
 
 
 def test_a_licensed_quote_names_and_links_its_licence():

@@ -86,7 +86,8 @@ def test_every_field_of_the_model_survives_an_export():
     moment = datetime(2024, 3, 1, 9, 0, 0, 123456, UTC)
     post = Post(
         **dict.fromkeys(["body", "author", "url", "source_id", "author_id", "licence"], "> <b>&amp;"),
-        **dict.fromkeys(["accepted", "staff", "bot"], True),
+        **dict.fromkeys(["accepted", "approved", "staff", "bot"], True),
+        doubt="edited",
         **dict.fromkeys(["number", "reply_to", "score"], 4),
         created_at=moment,
     )
