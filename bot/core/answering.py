@@ -28,7 +28,7 @@ from knowledge.errors import FoundError
 from knowledge.fixes import Fix, Resolution
 from knowledge.fixes.model import GENERATED_KEY
 from knowledge.fixes.spans import fix_named, key_of
-from knowledge.notes.advising import builtin_fixes
+from knowledge.notes.advising import builtin_fixes, builtin_name
 from knowledge.notes.builtin import builtin_threads
 from knowledge.questions.setups import Setup
 from knowledge.sqlite import DamagedError
@@ -250,7 +250,10 @@ class Answerer:
         def search(notes: View | None) -> Retrieved:
             return retrieve(question, view, self.archive.weights, hints, notes)
 
-        return search(None) if question.errors else self._from_notes(search)
+        found = search(None) if question.errors else self._from_notes(search)
+        off = self.archive.settings.answers.notes_off
+        kept = [fix for fix in found.builtin if builtin_name(fix) not in off]
+        return dataclasses.replace(found, builtin=kept) if len(kept) < len(found.builtin) else found
 
     def _decide(self, found: Retrieved, scored: Sequence[ScoredFix]) -> Answer:
         store, question = self.archive.store, found.question

@@ -110,6 +110,8 @@ def held_back(choice: Choice, found: Retrieved, caution: Caution) -> str | None:
     if fix.is_builtin:
         if fix.reach == "general" or (fix.key in found.by_words and not fix.picked):
             return "only general advice"
+        if fix.reach == "familiar":
+            return "the asker has probably seen this advice"
         is_unwanted = found.hints.unprompted and not caution.builtin_unprompted
         return "built-in fixes are not offered unasked" if is_unwanted else None
     if (fix.kind == "thread" and not fix.backing) or (fix.kind == "generated" and not caution.trusts_generated):

@@ -68,3 +68,20 @@ def test_a_setting_keeps_built_in_knowledge_out_of_unprompted_replies(answerer):
     assert answerer.ask(paste, hints=unprompted).verdict == "answer"
     with_settings(answerer, builtin_unprompted=False)
     assert (answerer.ask(paste, hints=unprompted).verdict, answerer.ask(paste).verdict) == ("maybe", "answer")
+
+
+def test_advice_that_the_asker_is_past_is_shown_but_is_no_answer(answerer):
+    with_settings(answerer, caution=0.2)
+    error = "```\nerror: externally-managed-environment\n```"
+    assert answerer.ask(error).verdict == "answer"
+    answer = answerer.ask(f"I know that I can create a venv.\n{error}")
+    assert (answer.verdict, answer.reason) == ("maybe", "the asker has probably seen this advice")
+
+
+def test_one_note_can_be_turned_off_by_the_name_that_explain_prints(home, seenit):
+    error = "error: remote origin already exists."
+    assert 'add "git-remote-exists" to notes_off' in seenit("ask", "--explain", error).stdout
+    home.settings_file.write_text('[answers]\nnotes_off = ["git-remote-exists"]\n')
+    assert "set-url" not in seenit("ask", error).stdout
+    home.settings_file.write_text('[answers]\nnotes_off = ["git-remote-exist"]\n')
+    assert "is no built-in note" in seenit("ask", error).output
