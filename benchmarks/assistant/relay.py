@@ -1,45 +1,30 @@
-"""A stand-in for a model's server, which records seenit's exact requests and plays back the answers to them.
-
-    python -m benchmarks.assistant.relay FOLDER [--port 8765]
-
-Each request is written to FOLDER/requests/NAME.json. Once FOLDER/answers/NAME.json holds a reply, that is played back.
-"""
+"""A stand-in for a model's server, which records seenit's exact requests and plays back the answers to them."""
 
 import hashlib
 import json
 from pathlib import Path
 
-import click
 from aiohttp import web
 
-
-def name_of(messages: list[dict]) -> str:
-    return hashlib.sha256(json.dumps(messages).encode()).hexdigest()[:12]
+from tests.fakes.sites import FakeSite
 
 
-def relay(folder: Path) -> web.Application:
-    for part in ("requests", "answers"):
-        (folder / part).mkdir(parents=True, exist_ok=True)
+class Relay(FakeSite):
+    """Writes requests to FOLDER/requests/NAME.json, and replies with FOLDER/answers/NAME.json once that is there."""
 
-    async def complete(request: web.Request) -> web.Response:
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._requests, self._answers = folder / "requests", folder / "answers"
+        for part in (self._requests, self._answers):
+            part.mkdir(parents=True, exist_ok=True)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.post("/v1/chat/completions", self._complete)]
+
+    async def _complete(self, request: web.Request) -> web.Response:
         body = await request.json()
-        name = f"{name_of(body['messages'])}.json"
-        (folder / "requests" / name).write_text(json.dumps(body), "utf-8")
-        if not (answer := folder / "answers" / name).exists():
+        name = hashlib.sha256(json.dumps(body["messages"]).encode()).hexdigest()[:12] + ".json"
+        (self._requests / name).write_text(json.dumps(body), "utf-8")
+        if not (answer := self._answers / name).exists():
             return web.json_response({"error": {"message": "recorded, and not answered yet"}}, status=404)
         return web.json_response({"choices": [{"message": {"content": answer.read_text("utf-8")}}]})
-
-    app = web.Application()
-    app.router.add_post("/v1/chat/completions", complete)
-    return app
-
-
-@click.command(help=__doc__)
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--port", default=8765)
-def main(folder: Path, port: int) -> None:
-    web.run_app(relay(folder), host="127.0.0.1", port=port)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,16 +1,20 @@
 """Somebody stands behind every answer, and harmful advice is not repeated."""
 
-import asyncio
 import json
 
 import pytest
 from msgspec.structs import replace
 
 from bot.core.answer_json import answer_json
+from bot.core.visibility import LiveView
 from bot.replies.wording import reply_to
+from index.deciding.verdict import decide
+from index.extract.question import read_question
 from index.results import ScoredFix
+from index.retrieval.retriever import retrieve
 from knowledge.fixes.resolving import resolve
 from knowledge.fixes.spans import fix_at
+from knowledge.viewer import PUBLIC
 from tests.samples import link_error, make_thread
 
 PASTE = link_error("wombat_dig")
@@ -29,10 +33,13 @@ def ask_when_sure(answerer, chosen):
     """As a selector that is sure of one whole post would have it."""
     post = chosen.posts[1]
 
-    async def selector(found, ranked):
-        return [ScoredFix.of(fix_at(chosen, post, 0, len(post.body), resolve(chosen)), 0.99)]
-
-    return asyncio.run(answerer.answer(PASTE, compute=asyncio.to_thread, selector=selector))
+    archive = answerer.archive
+    found = retrieve(
+        read_question(PASTE, archive.encoder), LiveView(archive.store, archive.index(), PUBLIC), archive.weights
+    )
+    return decide(
+        found, [ScoredFix.of(fix_at(chosen, post, 0, len(post.body), resolve(chosen)), 0.99)], answerer.caution
+    )
 
 
 def said(answer):
