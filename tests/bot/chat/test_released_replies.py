@@ -8,6 +8,7 @@ import pytest
 
 from knowledge.store import Store
 from knowledge.store.database import migrations
+from knowledge.viewer import is_private
 from tests.samples import SOLVED_PASTE
 
 ROWS = Path(__file__).with_name("released") / "questions-5.sql"
@@ -23,7 +24,9 @@ def old_store(tmp_path):
 
 def test_the_errors_of_its_private_commands_are_for_maintainers_only(old_store):
     questions = list(old_store.questions)
-    assert {it.id: it.audience for it in questions if it.audience} == dict.fromkeys((1, 4, 7), "maintainers")
+    assert {it.id: it.audience for it in questions if is_private(it.audience)} == dict.fromkeys(
+        (1, 4, 7), "maintainers"
+    )
     assert [it.id for it in questions if it.state == "answered"] == [1, 2, 3]
 
 

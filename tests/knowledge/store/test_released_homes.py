@@ -20,7 +20,9 @@ from bot.settings import load_settings
 from knowledge.errors import read_errors
 from knowledge.store import Store
 from knowledge.store.threads import Outcome
-from knowledge.viewer import PUBLIC
+from knowledge.viewer import PUBLIC, Viewer, is_private
+from tests.fakes.discord_world import SERVER
+from tests.fakes.slack import GENERAL, HELP
 from tests.samples import SOLVED_HEADER_PASTE, header_error, make_thread
 
 RELEASED = Path(__file__).with_name("released")
@@ -96,11 +98,18 @@ def test_what_happened_in_chat_still_holds(old_home, warm_archive):
         archive.encoder = warm_archive.encoder
         archive.indexer.update()
         store, answerer = archive.store, Answerer(archive)
+        viewers = {"web": PUBLIC, "discord": Viewer.of(f"open:discord:{SERVER}"), "slack": Viewer.of("open:slack")}
         for platform in ("discord", "slack"):
             assert [bool(store.solutions.marked(key)) for key in store.threads.keys(platform)] == [True, True]
-            for channel, is_public in (("open", True), ("vault", False)):
-                answer = answerer.ask(header_error(f"{platform}{channel}.h"), PUBLIC)
-                assert any(f"unpack-{platform}{channel}" in fix.text for fix in answer.fixes) == is_public
+            for name, viewer in viewers.items():
+                for channel in ("open", "vault"):
+                    answer = answerer.ask(header_error(f"{platform}{channel}.h"), viewer)
+                    is_quoted = any(f"unpack-{platform}{channel}" in fix.text for fix in answer.fixes)
+                    assert is_quoted == (name == platform and channel == "open")
+        assert {question.audience for question in store.questions if not is_private(question.audience)} <= {
+            f"open:discord:{SERVER}",
+            *(f"open:slack/{channel}" for channel in (HELP, GENERAL)),
+        }
 
         assert store.votes.tally(read_errors(header_error("quokka/pouch.h"))[0].signature) == {
             f"{TOPIC}901": -1,
