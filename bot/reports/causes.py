@@ -1,5 +1,6 @@
 """The archive's and the chat's errors, grouped by cause."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from knowledge.viewer import PUBLIC, Viewer
 
 CHAT_SITES = ("discord.com/", "slack.com/")
 _SAME_MESSAGE = timedelta(minutes=2)
+_ONLY_A_VARIABLE = re.compile(r"Value of: !?\w+")  # how any test of any program can fail
 
 
 class Sighting(NamedTuple):
@@ -117,6 +119,7 @@ def _was_learned_as(asked: StoredQuestion, seen: Sighting) -> bool:
 def _reported(record: ThreadRecord) -> list[RecordedError]:
     """Each post's first cause. A title counts only where no post holds an error, since it is a paraphrase."""
     causes = [error for error in record.errors if error.place == 0 and (error.role == "cause" or record.kind == "note")]
+    causes = [error for error in causes if not _ONLY_A_VARIABLE.fullmatch(error.text)]
     return [error for error in causes if error.post_number] or causes
 
 

@@ -22,6 +22,7 @@ from knowledge.viewer import Viewer
 DEFAULT_DAYS = 90
 DEFAULT_LIMIT = 10
 _THREADS_LISTED = 5
+_WORTH_CONFIRMING, _MOST_TO_CONFIRM = 0.2, 2
 _FEWEST_TO_RISE = 3
 _BASELINE_WINDOWS = 4
 # Each costs a question. Most causes are seen once, and asking about them all would take minutes.
@@ -59,6 +60,14 @@ class CauseRow(Struct, frozen=True, kw_only=True):
     fixed_in: ListedThread | None  # where its answer comes from
     threads: list[ListedThread]  # the newest
     posts: list[ListedPost]  # the newest
+
+    @property
+    def fit_to_confirm(self) -> list[ScoredFix]:
+        """The bot's answer, or else the few candidates that are worth a maintainer's time."""
+        if self.bot == "answers":
+            return self.fixes
+        likely = (fix for fix in self.candidates if fix.kind == "note" or fix.confidence >= _WORTH_CONFIRMING)
+        return [fix for fix in likely if fix.reach != "general"][:_MOST_TO_CONFIRM]
 
 
 class VotedDown(Struct, frozen=True, kw_only=True):
@@ -129,7 +138,7 @@ class Reporter:
                 Period(label=label, with_fix=fixed, without_fix=open_)
                 for label, fixed, open_ in zip(self.periods.labels, with_fix, without, strict=True)
             ],
-            weeks=weeks_of(self._store.questions, self._viewer, self._now),
+            weeks=weeks_of(self._store, self._viewer, self._now),
             recurring=recurring,
             unfixed=unfixed,
             rising=[self.row(cause) for cause in rising[:limit]],

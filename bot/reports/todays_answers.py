@@ -8,13 +8,13 @@ from bot.core.answering import Answerer
 from bot.reports.causes import Cause
 from bot.reports.error_excerpts import excerpt_for
 from index.deciding.vouching import is_generic
-from index.results import Answer, Hints, ScoredFix
+from index.results import Answer, HeldFix, Hints, ScoredFix
 from knowledge.markup.drafts import fenced
 from knowledge.store.tallies import votes_stamp
 from knowledge.viewer import Viewer
 
 Response = Literal["answers", "suggests", "nothing"]
-_CANDIDATES = 8
+_CANDIDATES, _HELD = 8, 2
 _REMEMBERED = 1000
 _RECENT_SECONDS = 3600
 
@@ -25,6 +25,7 @@ class TodaysAnswer(NamedTuple):
     fixes: list[ScoredFix]  # what its reply shows
     candidates: list[ScoredFix]  # those, and then its alternatives
     is_crash: bool
+    held: list[HeldFix]  # for maintainers' eyes only
 
 
 class TodaysAnswers:
@@ -72,4 +73,5 @@ def _told(asked: str, answer: Answer) -> TodaysAnswer:
         answer.fixes,
         list(parts.values())[:_CANDIDATES],
         any(error.crash or is_generic(error) for error in answer.errors[:1]),
+        answer.held[:_HELD],
     )

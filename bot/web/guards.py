@@ -5,6 +5,7 @@ import logging
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from bot.core.sharing import QueueFullError
 from bot.web.access import ROLE, client_of, identify, is_from_another_site
 from bot.web.note_form import read_draft
 from bot.web.refusals import RefusalError
@@ -82,6 +83,8 @@ def _as_refusal(problem: Exception) -> RefusalError:
             return RefusalError(404, "There is no such page. Check the address.")
         case web.HTTPMethodNotAllowed():
             return RefusalError(405, f"This address takes {' or '.join(sorted(problem.allowed_methods))}.")
+        case QueueFullError():
+            return RefusalError(429, "Too many logs are being read right now. Try again in a moment.", retry_after=2)
         case TooLargeError():
             return RefusalError(413, str(problem))
         case BusyError():

@@ -6,10 +6,10 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
+from bot.core.sharing import QueueFullError
 from bot.web.refusals import RefusalError
 
 _CLIENTS_REMEMBERED = 10_000
-_MOST_ASKS_AT_ONCE = 16
 
 
 class RateLimit:
@@ -33,10 +33,10 @@ class RateLimit:
 
 
 class PasteRoom:
-    """Bounds the pastes that are in memory at once, by number and by size."""
+    """Bounds the size of the pastes that are in memory at once."""
 
     def __init__(self, capacity: int) -> None:
-        self._free_bytes, self._free_places = capacity, _MOST_ASKS_AT_ONCE
+        self._free_bytes = capacity
 
     @contextmanager
     def hold(self) -> Iterator[Callable[[int], None]]:
@@ -46,19 +46,11 @@ class PasteRoom:
         def take(size: int) -> None:
             nonlocal taken
             if size > self._free_bytes:
-                raise _full()
+                raise QueueFullError
             self._free_bytes -= size
             taken += size
 
-        if not self._free_places:
-            raise _full()
-        self._free_places -= 1
         try:
             yield take
         finally:
-            self._free_places += 1
             self._free_bytes += taken
-
-
-def _full() -> RefusalError:
-    return RefusalError(429, "Too many logs are being read right now. Try again in a moment.", retry_after=2)

@@ -1,8 +1,9 @@
 """What every page needs: the answering service, a way off the event loop, and the templates."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
@@ -10,6 +11,7 @@ import msgspec
 from aiohttp import web
 
 from bot.core.answering import Answerer
+from bot.core.sharing import Sharing, Turn
 from bot.reports.todays_answers import TodaysAnswers
 from bot.settings.web import WebSettings
 from bot.web.access import client_of, is_maintainer, page_of, role_of
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
+_MOST_ASKS_AT_ONCE = 32
 
 
 class Site:
@@ -37,7 +40,8 @@ class Site:
         self.requests = RateLimit(settings.requests_per_minute, "requests")
         self.asks = RateLimit(settings.asks_per_minute, "questions and reports")
         self.sign_ins = RateLimit(10, "tries")
-        self.pastes = PasteRoom(self.paste_bytes + 4 * 2**20)
+        self._pastes = PasteRoom(self.paste_bytes + 4 * 2**20)
+        self._sharing = Sharing(lambda: _MOST_ASKS_AT_ONCE)
         self.todays_answers = TodaysAnswers(answerer)
         self.replayer = Replayer(self.archive.home)
         self.mcp: MCPServer | None = None
@@ -55,6 +59,15 @@ class Site:
         self.asks.spend((client_of(request), role_of(request)))
         async with self._one_at_a_time:
             return await self.work(job)
+
+    @asynccontextmanager
+    async def question(self, request: web.Request) -> AsyncIterator[tuple[Turn, Callable[[int], None]]]:
+        """Counts one, and yields the client's share of the work with a function that takes room for its paste."""
+        client = client_of(request), role_of(request)
+        self.asks.spend(client)
+        async with self._sharing.turn(client) as turn:
+            with self._pastes.hold() as take_room:
+                yield turn, take_room
 
     def waiting(self) -> set[str]:
         """The keys of the threads and notes whose last change has not reached the bots. Call it off the event loop."""

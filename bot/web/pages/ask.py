@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from bot.core.answer_json import Json, answer_json, error_json
 from bot.core.decision_log import log_decision
 from bot.core.forum import where_to_ask
+from bot.core.sharing import Turn
 from bot.inputs import Reading, inputs_of
 from bot.inputs.model import ReadPart
 from bot.replies import labels
 from bot.replies.new_topic import new_topic_link
 from bot.reports.error_excerpts import excerpt_of
-from bot.web.access import client_of, is_maintainer, role_of, viewer_of
+from bot.web.access import is_maintainer, viewer_of
 from bot.web.bodies import paste_text, read_paste
 from bot.web.log_view import log_stretches
 from bot.web.refusals import RefusalError
@@ -114,21 +115,25 @@ def _excerpt(text: str, answer: Answer) -> str | None:
 
 async def _answer(request: web.Request, respond: Callable[[Reading, Answer], web.Response]) -> web.Response:
     site = request.app[SITE]
-    site.asks.spend((client_of(request), role_of(request)))
-
-    def answered(reading: Reading) -> web.Response:
-        if not reading.text or reading.text.isspace():
-            nothing = "There is nothing to read. Send a log, an error or a question."
-            raise RefusalError(400, " ".join(reading.remarks) or nothing)
-        started = time.perf_counter()
-        answer = site.answerer.ask(reading.text, viewer_of(request), reading.errors, Hints(misread=reading.misread))
+    async with site.question(request) as (turn, take_room):
+        reading = await _read(request, turn, take_room)
+        started, hints = time.perf_counter(), Hints(misread=reading.misread)
+        answer = await site.answerer.answer(
+            reading.text, viewer_of(request), reading.errors, hints, compute=turn.compute
+        )
         log_decision("web", "replied", "asked", verdict=answer.verdict, seconds=round(time.perf_counter() - started, 4))
-        return respond(reading, answer)
+        return await turn.compute(lambda: respond(reading, answer))
 
-    with site.pastes.hold() as take_room:
-        paste = await read_paste(request, site.paste_bytes, take_room)
-        text = await site.work(paste_text, paste.texts, request.content_type)
-        paste.texts.clear()  # up to 20 MB that the rest does not need
-        reading = await inputs_of(site.archive).read(text, paste.files, site.paste_bytes / 2**20, compute=site.work)
-        paste.files.clear()
-        return await site.work(answered, reading)
+
+async def _read(request: web.Request, turn: Turn, take_room: Callable[[int], None]) -> Reading:
+    site = request.app[SITE]
+    paste = await read_paste(request, site.paste_bytes, take_room)
+    turn.weigh(sum(map(len, paste.texts)))
+    text = await turn.compute(lambda: paste_text(paste.texts, request.content_type))
+    paste.texts.clear()  # up to 20 MB that the rest does not need
+    inputs, most_mb = inputs_of(site.archive), site.paste_bytes / 2**20
+    reading = await inputs.read(text, paste.files, most_mb, compute=turn.compute, weigh=turn.weigh)
+    if not reading.text or reading.text.isspace():
+        nothing = "There is nothing to read. Send a log, an error or a question."
+        raise RefusalError(400, " ".join(reading.remarks) or nothing)
+    return reading

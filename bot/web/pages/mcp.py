@@ -1,11 +1,12 @@
 """POST /mcp: the assistants' tools, under this site's tokens and limits."""
 
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 from aiohttp import web
 
+from bot.core.sharing import Turn
 from bot.mcp import require_sdk
-from bot.web.access import client_of, role_of
 from bot.web.bodies import read_body
 from bot.web.refusals import RefusalError
 from bot.web.site import SITE, Site
@@ -17,18 +18,21 @@ if TYPE_CHECKING:
 routes = web.RouteTableDef()
 
 _LARGEST = 4 * 2**20  # the SDK parses it on the event loop
+_TURN: ContextVar[Turn] = ContextVar("turn")  # of the request that a tool is working for
 
 
 @routes.post("/mcp")
 async def serve(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    site.asks.spend((client_of(request), role_of(request)))
-    if site.mcp is None:
-        site.mcp = await site.work(_load, site)
-    from bot.mcp.over_http import respond
+    async with site.question(request) as (turn, take_room):
+        body = await read_body(request, min(_LARGEST, site.paste_bytes), take_room)
+        if site.mcp is None:
+            site.mcp = await site.work(_load, site)
+        from bot.mcp.over_http import respond
 
-    with site.pastes.hold() as take_room:
-        return await respond(site.mcp, request, await read_body(request, min(_LARGEST, site.paste_bytes), take_room))
+        turn.weigh(len(body))
+        _TURN.set(turn)
+        return await respond(site.mcp, request, body)
 
 
 def _load(site: Site) -> "MCPServer":
@@ -39,4 +43,4 @@ def _load(site: Site) -> "MCPServer":
         raise RefusalError(501, str(problem)) from problem
     from bot.mcp.server import make_server
 
-    return make_server(site.answerer, site.work)
+    return make_server(site.answerer, lambda work: _TURN.get().compute(work))

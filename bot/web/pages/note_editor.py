@@ -55,12 +55,14 @@ async def listing(request: web.Request) -> web.Response:
         notes = Notes(site.archive.store.database)
         shown = [note for note in notes.all() if len(note.posts) > 1 and viewer_of(request).may_see(note.audience)]
         deleted = notes.deleted() if is_maintainer(request) else []
+        pages = (len(shown) - 1) // _PER_PAGE + 1
+        page = max(1, min(view.page, pages))
         return site.render(
             request,
             "notes.html",
-            notes=shown[(view.page - 1) * _PER_PAGE : view.page * _PER_PAGE],
-            page=view.page,
-            pages=(len(shown) - 1) // _PER_PAGE + 1,
+            notes=shown[(page - 1) * _PER_PAGE : page * _PER_PAGE],
+            page=page,
+            pages=pages,
             waiting=site.waiting(),
             deleted=deleted,
             just_deleted=next((one for one in deleted if one.id == view.deleted), None),

@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from aiohttp import web
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from bot.core.whole_threads import ThreadReader
 from bot.reports.doubted import doubted
 from bot.web.access import is_maintainer, viewer_of
 from bot.web.bodies import read_form, read_query
@@ -12,7 +14,6 @@ from bot.web.refusals import RefusalError
 from bot.web.rendering import address
 from bot.web.site import SITE, redirect
 from knowledge.fixes.quoting.passages import remedy_in_question
-from knowledge.notes.builtin import builtin_threads
 from knowledge.text.edits import words_digest
 from knowledge.threads import Thread
 
@@ -45,10 +46,8 @@ class _Votes(Struct):
 
 
 def visible_thread(request: web.Request, key: str) -> Thread:
-    """A private thread looks just like one that does not exist."""
-    thread = request.app[SITE].archive.store.threads.get(key)
-    thread = thread or next((note for note in builtin_threads() if note.key == key), None)
-    if thread is None or not viewer_of(request).may_see(thread.audience):
+    thread = ThreadReader(request.app[SITE].archive, viewer_of(request)).find(key)
+    if thread is None:
         raise RefusalError(404, "There is no such thread here. It may have been deleted.")
     return thread
 
@@ -67,11 +66,16 @@ async def page(request: web.Request) -> web.Response:
         fix, pages = site.archive.fix_of(thread), (len(thread.posts) - 1) // _POSTS_PER_PAGE + 1
         number = _page_of(thread, view.post) if view.post else max(1, min(view.page, pages))
         first = (number - 1) * _POSTS_PER_PAGE
+        posts = thread.posts[first : first + _POSTS_PER_PAGE]
+        if not is_maintainer(request):
+            reader = ThreadReader(site.archive, viewer_of(request))
+            posts, fix = tuple(reader.post(thread, post) for post in posts), reader.view.quotable(fix)
+            thread = replace(thread, title=reader.title(thread.title))
         return site.render(
             request,
             "thread.html",
             thread=thread,
-            posts=thread.posts[first : first + _POSTS_PER_PAGE],
+            posts=posts,
             page=number,
             pages=pages,
             fix=fix,

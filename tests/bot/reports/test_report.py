@@ -171,3 +171,21 @@ def test_an_error_in_a_reply_counts_on_the_day_of_that_reply(busy, archive):
     archive.store.threads.put([replace(thread, posts=(thread.posts[0], replace(thread.posts[1], created_at=LATELY)))])
     archive.indexer.update()
     assert [(row.count, row.recent) for row in Reporter(TodaysAnswers(busy), PUBLIC).report().rising] == [(4, 4)]
+
+
+def test_an_open_question_whose_solution_was_marked_is_open_no_more(answerer, archive):
+    learned = make_thread(9, "No lz4", f"```\n{NEW}\n```", "Run `make fetch`.", accepted=2)
+    ask_in_chat(archive, NEW, at=LATELY, learned_key=learned.key)
+    assert Reporter(TodaysAnswers(answerer), PUBLIC).report().weeks[0].open == 1
+    archive.store.threads.put([learned])
+    (week,) = Reporter(TodaysAnswers(answerer), PUBLIC).report().weeks
+    assert (week.open, week.handed, week.open_questions) == (0, 1, [])
+
+
+def test_one_error_is_one_row_and_what_is_no_error_is_none(answerer, archive):
+    unit, check = "● pouchd.service - Pouch\n   Active: active", "a_test.cpp:4: Failure\nValue of: r\n  Actual: false"
+    logs = ["Method not found", '  "message": "Method not found"', unit, check] * 2
+    archive.store.threads.put([make_thread(n, "Help", f"```\n{log}\n```") for n, log in enumerate(logs, 1)])
+    archive.indexer.update()
+    rows = Reporter(TodaysAnswers(answerer), PUBLIC).report().recurring
+    assert [(row.error, row.count) for row in rows] == [("Method not found", 4)]

