@@ -5,6 +5,7 @@ from bot.chat.notices import say
 from bot.replies import Reply, notice
 from bot.replies.model import link, one_line
 from index.results import ScoredFix
+from knowledge.viewer import is_private
 
 _OUT = "I will not offer that answer for this error again."
 _UNDO = "A maintainer can undo this on my queue page."
@@ -26,6 +27,6 @@ def lapsed(url: str | None) -> Reply:
 
 def disputed(fix: ScoredFix, askers: int, bystanders: int) -> Response:
     """A private thread's title stays in its channel."""
-    title = "a fix from a channel" if fix.audience else one_line(fix.title, 100)
+    title = "a fix of a private channel" if is_private(fix.audience) else one_line(fix.title, 100)
     counts = f" did not work. Of those who say so, {askers} asked and {bystanders} looked on."
     return say("People say that ", link(title, fix.url), f"{counts} My queue page shows it, and can clear the votes.")

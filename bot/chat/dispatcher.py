@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from bot.chat.context import Context
 from bot.chat.delivery.expiring import keep_expiring
 from bot.chat.delivery.replying import Replying
 from bot.chat.learning.conversations import Learning
+from bot.chat.learning.correcting import Correcting
 from bot.chat.learning.leaving import forget_member
 from bot.chat.learning.marking import Marking
 from bot.chat.learning.privacy import Privacy, PrivateChannel
@@ -27,10 +29,12 @@ from bot.core.answering import Answerer
 from bot.core.decision_log import log_decision
 from bot.core.sharing import QueueFullError
 from knowledge.problems import SeenitError, TooLargeError
+from knowledge.store.chat.solutions import LearnedThread
 
 log = logging.getLogger(__name__)
 
 _REMEMBERED_DELIVERIES = 5000
+_READ_AT_ONCE = 15
 _COMPLETION_SECONDS = 2
 _MOST_AHEAD = 3  # more is a flood, which the queue must count
 _LONGEST_REMARK = 100  # a longer mention is a question of its own
@@ -55,6 +59,7 @@ class Dispatcher:
         self._asking, follow_ups = Asking(context, replying), FollowUps(context, replying)
         self._listening = Listening(context, replying, self._asking, follow_ups)
         self._buttons, self._marking = Buttons(context, replying, follow_ups), Marking(context, self._learning)
+        self._correcting = Correcting(context, self._learning)
         self.catching_up = CatchingUp(context, replying.gate, self.hear, self.ask)
         self.reload_listeners: dict[Platform, Callable[[], Awaitable[None]]] = {}
         self._deliveries: dict[int, None] = {}
@@ -156,6 +161,9 @@ class Dispatcher:
     async def unmark(self, message_id: str, place: Place, person: Person, responder: Responder) -> None:
         await self._handle(place, responder, lambda: self._marking.unmark(message_id, place, person, responder))
 
+    async def correct(self, message_id: str, place: Place, person: Person, responder: Responder) -> None:
+        await self._handle(place, responder, lambda: self._correcting.correct(message_id, place, person, responder))
+
     async def messages_deleted(self, platform: Platform, message_ids: Iterable[str]) -> None:
         def remove() -> bool:
             return sum(self._learning.remove_message(platform, message_id) for message_id in message_ids) > 0
@@ -175,17 +183,25 @@ class Dispatcher:
                 platform, "made private", lambda: asyncio.to_thread(self.privacy.follow, platform, channels)
             )
 
+    async def read_marks_again(
+        self, platform: Platform, responder_in: Callable[[str], Responder | None], *, pause: float, drop_if_gone: bool
+    ) -> None:
+        """No platform repeats an edit that was made while the bot was away. `responder_in` is given a channel."""
+        threads = await asyncio.to_thread(self._learning.solutions.approved_threads, platform)
+        for count, learned in enumerate(threads):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stop.wait(), pause if count >= _READ_AT_ONCE else 0)
+            if self._stop.is_set():
+                return
+            if responder := responder_in(learned.channel):
+                read = partial(self._marking.read_again, learned, responder, drop_if_gone=drop_if_gone)
+                await self._upkeep(platform, "edited", read)
+
     async def _relearn(self, message: Message, responder: Responder) -> bool:
-        solutions = self._learning.solutions
-        keys = await asyncio.to_thread(solutions.threads_with, message.place.platform, message.id)
-        for key in keys:
-            marked = await asyncio.to_thread(solutions.marked, key)
-            conversation = await responder.conversation(
-                marked.message_id if marked else message.id, message.place.thread
-            )
-            if stored := conversation and conversation.stored_as(key):
-                await self._learning.keep(stored)
-        return bool(keys)
+        place = message.place
+        keys = await asyncio.to_thread(self._learning.solutions.threads_with, place.platform, message.id)
+        threads = [LearnedThread(key, place.channel, place.thread, message.id) for key in keys]
+        return any([await self._marking.read_again(learned, responder) for learned in threads])
 
     async def _upkeep(self, platform: Platform, reason: str, change: Callable[[], Awaitable[bool]]) -> None:
         with self.workload.under_way():

@@ -116,6 +116,8 @@ class ChatPost(Struct, frozen=True, kw_only=True):
     files: tuple[File, ...] = ()
     reply_to: str | None = None
     bot: bool = False
+    by_moderator: bool = False  # where the platform's history tells
+    reply_token: str | None = None  # for one of seenit's, from its buttons
 
 
 class ChatConversation(Struct, frozen=True, kw_only=True):
@@ -177,6 +179,9 @@ class Responder(Protocol):
 
     async def take_down(self) -> None:
         """Removes the message whose button was pressed."""
+
+    async def remove(self, message_id: str) -> None:
+        """Another of the bot's own messages, if it is still there."""
 
     async def conversation(self, message_id: str, thread: str | None) -> ChatConversation | None:
         """The whole thread around a message, as it stands now. None when it is gone."""

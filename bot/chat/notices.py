@@ -160,6 +160,7 @@ def help_for(platform: Platform, *, learning: bool) -> Response:
     )
     if learning:
         ways += ((Text("Mark as solution", strong=True), ", in the same menu, teaches me a fix."),)
+    ways += (("A moderator's ", Text("Correct the answer", strong=True), " takes a wrong one out for good."),)
     return Response(
         Reply(
             (

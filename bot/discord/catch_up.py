@@ -11,8 +11,8 @@ from bot.chat.dispatcher import Dispatcher
 from bot.chat.model import Message, Place, Responder
 from bot.discord.membership import Membership
 from bot.discord.reading import SPOKEN, is_hidden, message_of
-from bot.discord.remedies import explained
-from bot.discord.responders import DiscordWayBack, MessageResponder, ResumedResponder
+from bot.discord.remedies import explained, has_message_content
+from bot.discord.responders import DiscordWayBack, MessageResponder, ResumedResponder, UnaskedResponder
 from knowledge.problems import SeenitError
 
 log = logging.getLogger(__name__)
@@ -25,7 +25,17 @@ Channel = discord.TextChannel | discord.Thread | discord.DMChannel
 class DiscordCatchUp:
     def __init__(self, client: discord.Client, dispatcher: Dispatcher, membership: Membership) -> None:
         self._client, self._rules, self._membership = client, dispatcher.rules, membership
-        self._catching_up = dispatcher.catching_up
+        self._dispatcher, self._catching_up = dispatcher, dispatcher.catching_up
+
+    async def marks(self, guild: discord.Guild) -> None:
+        responder = UnaskedResponder(self._client, self._rules.discord)
+        if has_message_content(self._client):
+            await self._dispatcher.read_marks_again(
+                "discord",
+                lambda channel: responder if guild.get_channel(int(channel)) else None,
+                pause=0.2,
+                drop_if_gone=True,
+            )
 
     async def server(self, guild: discord.Guild) -> None:
         """Only channels with a recent message cost a request."""

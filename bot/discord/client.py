@@ -1,5 +1,6 @@
 """The gateway's events."""
 
+import asyncio
 import logging
 
 import aiohttp
@@ -101,7 +102,7 @@ class DiscordClient(discord.AutoShardedClient):
             with self._dispatcher.workload.under_way():
                 self._name_channels()
                 await self._review_privacy(guild)
-                await self._catch_up.server(guild)
+                await asyncio.gather(self._catch_up.marks(guild), self._catch_up.server(guild))
         else:
             log.warning(
                 "Not serving the server %r. To serve it, add %d to `servers` in [discord].", guild.name, guild.id

@@ -6,7 +6,7 @@ from datetime import timedelta
 import discord
 
 from bot.chat.model import ChatConversation, ChatPost
-from bot.discord.reading import SPOKEN, files_of, message_id, place_of, text_of
+from bot.discord.reading import SPOKEN, files_of, message_id, place_of, text_of, token_in
 from bot.settings.chat import DiscordSettings
 
 _LONGEST_THREAD = 1000
@@ -101,6 +101,7 @@ class Conversations:
             files=files_of(message),
             reply_to=message_id(answered.channel_id, answered.message_id or 0) if answered else None,
             bot=message.author.bot,
+            reply_token=token_in(message) if message.author.id == self._own_id else None,
         )
 
 

@@ -104,6 +104,12 @@ class DiscordInteractions:
         async def find_the_fix(interaction: discord.Interaction, target: discord.Message) -> None:
             await self._ask(interaction, "", (), target)
 
+        @tree.context_menu(name="Correct the answer")
+        @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+        async def correct(interaction: discord.Interaction, target: discord.Message) -> None:
+            chosen = message_id(target.channel.id, target.id)
+            await self._serve(interaction, lambda *context: dispatcher.correct(chosen, *context))
+
         self.offer_marking(tree)
 
     def offer_marking(self, tree: app_commands.CommandTree[Any]) -> bool:

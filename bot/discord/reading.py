@@ -133,7 +133,7 @@ def message_of(message: discord.Message, place: Place, own_id: int) -> Message:
         own=message.author.id == own_id,
         reply_to=message_id(channel.id, reference.message_id) if reference and reference.message_id else None,
         to_bot=to_bot,
-        reply_token=_token_in(answered) if answered and to_bot else None,
+        reply_token=token_in(answered) if answered and to_bot else None,
         sent_at=message.created_at,
         edited_at=message.edited_at,
         url=message.jump_url,
@@ -147,7 +147,7 @@ def _mentions_bot(message: discord.Message, own_id: int) -> bool:
     return own_id in message.raw_mentions or any(is_own_role(role, own_id) for role in message.role_mentions)
 
 
-def _token_in(reply: discord.Message) -> str | None:
+def token_in(reply: discord.Message) -> str | None:
     buttons = (button for row in reply.components for button in getattr(row, "children", ()))
     ids = (button.custom_id for button in buttons if (button.custom_id or "").startswith(BUTTON_PREFIX))
     return next((custom_id.split(":")[2] for custom_id in ids), None)

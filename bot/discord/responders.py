@@ -76,11 +76,28 @@ class _Responder:
     async def earlier(self) -> list[Message]:
         return []
 
+    async def remove(self, message_id: str) -> None:
+        channel_id, own_id = map(int, message_id.split(":"))
+        with explained("remove my message"), suppress(discord.NotFound):
+            await self._client.get_partial_messageable(channel_id).get_partial_message(own_id).delete()
+
     async def conversation(self, message_id: str, thread: str | None) -> ChatConversation | None:
         if not has_message_content(self._client):
             raise PlatformError(f"I cannot learn a thread without reading its messages. {INTENT_REMEDY}")
         with explained("read the thread"):
             return await Conversations(self._client, self._settings).around(message_id)
+
+
+class UnaskedResponder(_Responder):
+    """For work that nobody started, which can only read, and post in a channel."""
+
+    async def reply(self, response: Response) -> None:
+        raise PlatformError("Nobody asked, so there is nowhere to reply.")
+
+    tell = reply
+
+    async def take_down(self) -> None:
+        raise PlatformError("No button was pressed, so there is nothing to take down.")
 
 
 class MessageResponder(_Responder):

@@ -173,6 +173,9 @@ class SlackApi:
         body = content | {"channel": channel, "user": user, "thread_ts": thread}
         await self._write("chat.postEphemeral", body)
 
+    async def delete(self, channel: str, ts: str) -> None:
+        await self._write("chat.delete", {"channel": channel, "ts": ts})
+
     async def open_form(self, trigger: str, view: Json) -> None:
         await self._write("views.open", {"trigger_id": trigger, "view": view})
 

@@ -1,5 +1,6 @@
 """Reads what was written while the bot was away, since Slack repeats an event for five minutes only."""
 
+import asyncio
 import logging
 from datetime import datetime
 
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _LEAST_MESSAGES = 200  # of a channel, since an old one's thread may have new replies
 _MOST_MESSAGES = 1000
+_SECONDS_A_THREAD = 3  # Slack lets an app read about 50 a minute, and replies and syncs need some
 
 
 class SlackWayBack(msgspec.Struct, frozen=True):
@@ -29,11 +31,22 @@ class SlackWayBack(msgspec.Struct, frozen=True):
 class SlackCatchUp:
     def __init__(self, dispatcher: Dispatcher, workspace: Workspace) -> None:
         self._catching_up, self._rules, self._workspace = dispatcher.catching_up, dispatcher.rules, workspace
+        self._dispatcher = dispatcher
 
     async def run(self) -> None:
         identity = self._workspace.identity
         if identity.team_id not in self._rules.slack.workspaces:
             return
+        marks = self._dispatcher.read_marks_again(
+            "slack",
+            lambda channel: SlackResponder(workspace=self._workspace, channel=channel, user=""),
+            pause=_SECONDS_A_THREAD,
+            drop_if_gone=False,  # the free plan hides old threads, which nobody deleted
+        )
+        await asyncio.gather(marks, self._questions())
+
+    async def _questions(self) -> None:
+        identity = self._workspace.identity
         await self._catching_up.resume_commands("slack", self._revive)
         if not (since := self._catching_up.since):
             return

@@ -11,7 +11,7 @@ from bot.slack import payloads
 from bot.slack.api import Json
 from bot.slack.catch_up import SlackWayBack
 from bot.slack.form import FilledForm, FormOrigin, blank_form, read_form
-from bot.slack.manifest import FIND_FIX, MARK_SOLUTION, UNMARK_SOLUTION
+from bot.slack.manifest import CORRECT_ANSWER, FIND_FIX, MARK_SOLUTION, UNMARK_SOLUTION
 from bot.slack.remedies import SlackError
 from bot.slack.rendering import NEW_TOPIC
 from bot.slack.responder import SlackResponder
@@ -106,9 +106,11 @@ class SlackInteractions:
             about = self._workspace.message(said, place)
             question = Message(id=body["trigger_id"], place=place, author=Person(responder.user), text="", about=about)
             await self._dispatcher.ask(question, responder)
-        elif act := {MARK_SOLUTION: self._dispatcher.mark, UNMARK_SOLUTION: self._dispatcher.unmark}.get(
-            body["callback_id"]
-        ):
+        elif act := {
+            MARK_SOLUTION: self._dispatcher.mark,
+            UNMARK_SOLUTION: self._dispatcher.unmark,
+            CORRECT_ANSWER: self._dispatcher.correct,
+        }.get(body["callback_id"]):
             await act(
                 message_id(responder.channel, said.ts), place, await self._workspace.person(responder.user), responder
             )

@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 
 EVENTS_PATH = "/slack/events"
 FIND_FIX, MARK_SOLUTION, UNMARK_SOLUTION = "find_fix", "mark_solution", "unmark_solution"
+CORRECT_ANSWER = "correct_answer"
 
 # scope: what the bot cannot do without it
 SCOPES = {
@@ -30,6 +31,7 @@ _SHORTCUTS = (
     (FIND_FIX, "Find the fix", "Looks up the error in this message"),
     (MARK_SOLUTION, "Mark as solution", "Offers this message to the next person who asks"),
     (UNMARK_SOLUTION, "Unmark solution", "Stops offering this message"),
+    (CORRECT_ANSWER, "Correct the answer", "Takes out the bot's answer, and puts this message in its place"),
 )
 
 

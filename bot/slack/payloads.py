@@ -71,6 +71,13 @@ class SlackMessage(Struct, frozen=True):
         return block_id.removeprefix(ANSWERS) if block_id.startswith(ANSWERS) else None
 
     @property
+    def reply_token(self) -> str | None:
+        """Of one of the bot's replies: what its buttons carry."""
+        rows = (block for block in self.blocks or () if isinstance(block, dict) and block.get("type") == "actions")
+        actions = (str(button.get("action_id", "")).split(":") for row in rows for button in row.get("elements", ()))
+        return next((parts[1] for parts in actions if len(parts) > 1), None)
+
+    @property
     def words(self) -> str:
         """In Slack's markup, with forwarded messages and a build bot's attachments. No link previews."""
         parts = {"text": self.text, "blocks": self.blocks, "attachments": self.attachments}

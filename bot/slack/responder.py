@@ -1,7 +1,8 @@
 """How the dispatcher's responses reach Slack."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+import itertools
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from bot.slack.rendering import Json, render
 from bot.slack.workspace import Workspace
 
 _NOT_JOINED = ("not_in_channel", "channel_not_found")
+_USES_OF_A_URL = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +27,7 @@ class SlackResponder:
     in_thread: bool = False  # the person is looking at that thread, so a private reply goes there too
     response_url: str | None = None
     heard: tuple[SlackMessage, Place] | None = None  # the message that it answers
+    _uses: Iterator[int] = field(default_factory=itertools.count, init=False)
 
     async def reply(self, response: Response) -> None:
         answers = self.heard[0].ts if self.heard else None
@@ -49,7 +52,7 @@ class SlackResponder:
         api, content = self.workspace.api, render(response, self.thread)
         thread = self.thread if self.in_thread else None
         ways: list[Callable[[], Awaitable[None]]] = [lambda: api.whisper(self.channel, self.user, content, thread)]
-        if self.response_url:
+        if self.response_url and next(self._uses) < _USES_OF_A_URL:
             ways.insert(0, lambda: self._respond(content | {"response_type": "ephemeral", "thread_ts": thread}))
         for way in ways:
             try:
@@ -71,6 +74,14 @@ class SlackResponder:
 
     async def take_down(self) -> None:
         await self._respond({"delete_original": True})
+
+    async def remove(self, message_id: str) -> None:
+        channel, _, ts = message_id.partition(":")
+        try:
+            await self.workspace.api.delete(channel, ts)
+        except SlackError as problem:
+            if problem.code != "message_not_found":
+                raise
 
     async def conversation(self, message_id: str, thread: str | None) -> ChatConversation | None:
         channel, _, ts = message_id.partition(":")

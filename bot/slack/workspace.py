@@ -148,10 +148,14 @@ class Workspace:
             return None
         said = [message for message in thread if message.is_said]
         names = await self._names(said)
+        authors = {message.user for message in said if message.user and not message.from_bot}
+        moderators = {user for user in authors if (await self.person(user)).moderator}
         return ChatConversation(
             place=await self.place(channel.id, root, private=channel.is_private),
             url=self.identity.link(channel.id, root),
-            posts=await asyncio.to_thread(lambda: tuple(self._post(channel.id, message, names) for message in said)),
+            posts=await asyncio.to_thread(
+                lambda: tuple(self._post(channel.id, message, names, moderators) for message in said)
+            ),
             tagged_solved=await self.is_ticked(thread[0]),
         )
 
@@ -168,7 +172,7 @@ class Workspace:
         users = [await self.directory.user(user) for user in authors.union(mentioned[:_MOST_NAMES])]
         return {user.id: user.shown_name for user in users if user.shown_name}
 
-    def _post(self, channel: str, said: payloads.SlackMessage, names: dict[str, str]) -> ChatPost:
+    def _post(self, channel: str, said: payloads.SlackMessage, names: dict[str, str], moderators: set[str]) -> ChatPost:
         return ChatPost(
             id=message_id(channel, said.ts),
             author_id=said.user or said.bot_id or "",
@@ -178,4 +182,6 @@ class Workspace:
             url=self.identity.link(channel, said.ts, said.root),
             files=self.files(said.all_files),
             bot=said.from_bot,
+            by_moderator=said.user in moderators,
+            reply_token=said.reply_token if said.user == self.identity.user_id else None,
         )

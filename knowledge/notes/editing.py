@@ -15,6 +15,7 @@ from knowledge.problems import SeenitError
 from knowledge.store import Store
 from knowledge.store.note_history import Notes
 from knowledge.threads import Post, Thread
+from knowledge.viewer import is_private
 
 SOURCE = "web"
 
@@ -56,7 +57,7 @@ def keys_by_signature(store: Store) -> dict[str | None, str]:
 
 def copy_of(post: Post, thread: Thread, words: str | None = None) -> Post:
     """A post as a note's fix, with its author's credit and its link."""
-    if thread.audience:
+    if is_private(thread.audience):
         raise UnusableNoteError("That post is in a private channel, and a note is public. Write the fix yourself.")
     return Post(
         number=2,
@@ -70,14 +71,15 @@ def copy_of(post: Post, thread: Thread, words: str | None = None) -> Post:
     )
 
 
-def make_note(*, title: str, error: str, fix: Post) -> Thread:
-    """A fix with no date is dated now."""
+def make_note(*, title: str, error: str, fix: Post, audience: str | None = None) -> Thread:
+    """A fix with no date is dated now. An error has one note for each audience."""
     found = _first_error(error.strip())
     if not fix.body.strip():
         raise UnusableNoteError("The fix is empty. Say what to do.")
     moment = fix.created_at or datetime.now(UTC)
     return Thread(
-        id=f"note/{cause_id(found.signature)}",
+        id=f"note/{cause_id(found.signature)}" + (f"/{audience}" if audience else ""),
+        audience=audience,
         title=" ".join(title.split()) or found.text[:200],
         kind="note",
         posts=(
@@ -113,7 +115,7 @@ def save_note(store: Store, note: Thread, *, editing: str = "", version: str = "
             other
             for other in stored
             if other is not edited
-            and not other.audience
+            and other.audience == note.audience
             and (other.key == note.key or signature_of(other) == signature)
         ]
         if rivals and _words(rivals[0]) == _words(note) and not edited:

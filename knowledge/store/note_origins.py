@@ -6,6 +6,7 @@ import msgspec
 
 from knowledge.store.database import Database
 from knowledge.threads import Post, Thread
+from knowledge.viewer import is_private
 
 
 def origin_of(note: Thread) -> str | None:
@@ -14,7 +15,7 @@ def origin_of(note: Thread) -> str | None:
 
 
 def still_public(copy: Post, origin: Thread | None) -> bool:
-    if origin is None or origin.audience:
+    if origin is None or is_private(origin.audience):
         return False
     return any(copy.url == (post.url or origin.url) for post in origin.posts)
 

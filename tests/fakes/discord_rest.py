@@ -46,6 +46,9 @@ class Rest:
             "GET /channels/{channel}/threads/archived/public": self._archived_threads,
             "GET /channels/{channel}/messages": self._history,
             "GET /channels/{channel}/messages/{message}": self._message,
+            "DELETE /channels/{channel}/messages/{message}": lambda call: self.world.remove_message(
+                self._message(call)
+            ),
             "POST /channels/{channel}/messages": self._send,
             "POST /interactions/{id}/{token}/callback": self._acknowledge,
             "POST /webhooks/{application}/{token}": self._follow_up,

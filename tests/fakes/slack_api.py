@@ -173,6 +173,11 @@ class Api:
             self._pace(channel)
         return {"channel": channel, "ts": (await self._publish(channel, arguments))["ts"]}
 
+    async def _chat_delete(self, arguments):
+        if self.messages[self._channel(arguments)["id"]].pop(arguments["ts"], None) is None:
+            raise Refused("message_not_found")
+        return {}
+
     async def _chat_postephemeral(self, arguments):
         check_message(arguments)
         self._whisper(self._channel(arguments)["id"], arguments["user"], arguments)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.chat.model import ChatConversation, Platform
+from bot.chat.model import ChatConversation, ChatPost, Platform
 from bot.chat.rules import Rules
 from bot.core.archive import Archive
 from bot.inputs import inputs_of
@@ -74,6 +74,19 @@ class Learning:
         else:
             summary.skipped[outcome.value] += 1
 
+    def has_words_of(self, conversation: ChatConversation) -> bool:
+        """Whether it is stored as it stands, so that its files need not be fetched again."""
+        thread = self._store.threads.get(address_key(conversation.url))
+        stored = {post.source_id: post.body for post in thread.posts} if thread else {}
+
+        def is_stored(post: ChatPost) -> bool:
+            body, text = stored.get(post.id, ""), mask_secrets(post.text)
+            return body == text or (bool(post.files) and body.startswith(f"{text}\n```".lstrip()))
+
+        first, *replies = conversation.posts
+        is_whole = stored.keys() <= {post.id for post in conversation.posts}
+        return is_whole and all(map(is_stored, [first, *(post for post in replies if not post.bot)]))
+
     def _put(self, conversation: ChatConversation, solution: Solution | None) -> Outcome:
         place, key = conversation.place, address_key(conversation.url)
         with self._store.database.transaction():
@@ -121,7 +134,7 @@ class Learning:
                 created_at=post.sent_at,
                 accepted=post.id == solution_id,
                 approved=bool(marked and marked.approved and post.id == solution_id),
-                staff=post.author_id in moderators,
+                staff=post.by_moderator or post.author_id in moderators,
                 url=post.url,
                 reply_to=numbers.get(post.reply_to or ""),
                 source_id=post.id,

@@ -10,7 +10,7 @@ from bot.chat.context import Context
 from bot.chat.learning.conversations import Learning
 from bot.chat.model import Button, ChatConversation, Decision, Person, Place, PlatformError, Responder, Response
 from bot.replies import Reply
-from knowledge.store.chat.solutions import Solution
+from knowledge.store.chat.solutions import LearnedThread, Solution
 from knowledge.store.threads import Outcome
 from knowledge.text.addresses import address_key
 from knowledge.text.edits import words_digest
@@ -128,29 +128,28 @@ class Marking:
         if await self._learning.keep(conversation, solution) is Outcome.FORGOTTEN:
             return await refuse(responder, notices.FORGOTTEN, "forgotten")
         await asyncio.to_thread(self._archive.indexer.apply_edits)
-        await responder.tell(notices.MARKED_PRIVATELY if self._rules.audience(conversation.place) else notices.MARKED)
+        await responder.tell(notices.MARKED_PRIVATELY if self._rules.is_private(conversation.place) else notices.MARKED)
         return Decision("marked", reason)
 
-    async def read_again(self, key: str, message_id: str, thread: str | None, responder: Responder) -> bool:
+    async def read_again(self, learned: LearnedThread, responder: Responder, *, drop_if_gone: bool = False) -> bool:
         """Follows edits in a learned thread. Tells whether it changed."""
+        key, thread = learned.key, learned.chat_thread
         marked = await asyncio.to_thread(self._solutions.marked, key)
-        found = await responder.conversation(marked.message_id if marked else message_id, thread)
-        if found is None:
-            return await asyncio.to_thread(self._learning.remove, [key] if marked else []) > 0
-        if (conversation := found.stored_as(key)) is None:
-            return False
-        if marked and all(post.id != marked.message_id for post in conversation.posts):
+        found = await responder.conversation(marked.message_id if marked else learned.message_id, thread)
+        conversation = found and found.stored_as(key)
+        if marked and (all(post.id != marked.message_id for post in found.posts) if found else drop_if_gone):
             return await asyncio.to_thread(self._learning.remove, [key]) > 0
-        outcome = await self._learning.keep(conversation)
+        if conversation is None or await asyncio.to_thread(self._learning.has_words_of, conversation):
+            return False
+        await self._learning.keep(conversation)
         has_lapsed = marked and not await asyncio.to_thread(self._solutions.marked, key)
         if marked and has_lapsed and self._rules.moderator_channel(conversation.place):
             try:
-                await self._ask_moderators(
-                    conversation, marked._replace(chat_thread=thread), responder, decision_notices.lapsed
-                )
+                again = marked._replace(chat_thread=thread)
+                await self._ask_moderators(conversation, again, responder, decision_notices.lapsed)
             except PlatformError as problem:
                 log.error("Could not tell the moderators of a rewritten fix. %s", problem)
-        return outcome is not Outcome.UNCHANGED
+        return True
 
     async def unmark(self, message_id: str, place: Place, person: Person, responder: Responder) -> Decision:
         marked = await asyncio.to_thread(self._solutions.of_message, message_id)

@@ -17,7 +17,7 @@ from bot.web.refusals import RefusalError, no_such_error
 from bot.web.rendering import address
 from bot.web.site import SITE
 from knowledge.notes.editing import NoteConflictError, UnusableNoteError, keys_by_signature, save_note
-from knowledge.viewer import MAINTAINER
+from knowledge.viewer import MAINTAINER, is_private
 
 routes = web.RouteTableDef()
 
@@ -87,7 +87,7 @@ async def confirm(request: web.Request) -> web.Response:
             error=today.asked,
             fix=fix.whole_text,
             author=(fix.author or "")[:80],
-            origin="" if fix.audience or fix.kind == "note" else fix.key,
+            origin="" if is_private(fix.audience) or fix.kind == "note" else fix.key,
             post=fix.post_number,
             private=private,
             back=form.back,

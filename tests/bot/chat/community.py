@@ -15,7 +15,7 @@ from bot.discord.history import sync_history as sync_discord
 from bot.discord.runner import DiscordRunner
 from bot.settings import Settings
 from bot.slack.history import sync_history as sync_slack
-from bot.slack.manifest import EVENTS_PATH, MARK_SOLUTION
+from bot.slack.manifest import CORRECT_ANSWER, EVENTS_PATH, MARK_SOLUTION
 from bot.slack.runner import SlackRunner
 from bot.slack.transports import CONNECTIONS
 from tests.fakes import discord, discord_markdown, discord_world, slack, slack_api, slack_limits
@@ -100,6 +100,14 @@ class Community:
         await self._mark(message, by)
         return await self.news()
 
+    async def correct(self, message, by):
+        await self._correct(message, by)
+        return await self.news()
+
+    async def edit(self, message, text):
+        await self.fake.edit(message, text)
+        return await self.news()
+
 
 class DiscordCommunity(Community):
     platform, mention, helper_role = "discord", discord.MENTION, discord_world.HELPERS_ROLE
@@ -151,6 +159,16 @@ class DiscordCommunity(Community):
 
     async def _mark(self, message, by):
         await self.fake.use_action("Mark as solution", message, by)
+
+    async def _correct(self, message, by):
+        await self.fake.use_action("Correct the answer", message, by)
+
+    def change_unseen(self, message, text):
+        """With no `text`, it is deleted."""
+        message.update(content=text) if text else self.fake.remove_message(message)
+
+    def still_shows(self, shown):
+        return (shown.channel, shown.raw["id"]) in self.fake.messages
 
     async def sync(self):
         return await sync_discord(self.archive, self.fake.token)
@@ -215,6 +233,15 @@ class SlackCommunity(Community):
 
     async def _mark(self, message, by):
         await self.fake.shortcut(MARK_SOLUTION, message, by)
+
+    async def _correct(self, message, by):
+        await self.fake.shortcut(CORRECT_ANSWER, message, by)
+
+    def change_unseen(self, message, text):
+        message.update(text=text) if text else self.fake.messages[message["channel"]].pop(message["ts"])
+
+    def still_shows(self, shown):
+        return shown.raw["ts"] in self.fake.messages[shown.channel]
 
     async def sync(self):
         return await sync_slack(self.archive, TOKENS, endpoints=self.fake.endpoints)
