@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from index.results import Answer, Match, ScoredFix
 from knowledge.fixes import Backing, Fix
+from knowledge.text.secrets import MASK
 
 NO_SCREENSHOTS = "I could not read an error in that picture. Paste the output as text."
 INDEXING = "I am still indexing the archive, so I could not search its threads. Ask again in a few minutes."
@@ -62,12 +63,13 @@ def offered_label(fix: ScoredFix) -> str:
 
 
 def support(fix: ScoredFix) -> str | None:
-    """Who stands behind a quote, beside its label."""
+    """Who stands behind a quote, beside its label, and whether it cannot be run as it stands."""
     is_in_label = fix.kind != "thread" or fix.is_change or (fix.accepted and fix.backing in ("marked", None))
     said = [] if is_in_label else [_BACKINGS[fix.backing]]
     if fix.threads > 1 and fix.backing != "threads":
         said.append(f"{fix.threads} threads say the same")
-    return ", and ".join(said) or None
+    masked = f"something private was masked, so put your own in place of {MASK}" if MASK in fix.text else ""
+    return "; ".join(filter(None, (", and ".join(said), masked))) or None
 
 
 def state_in_list(kind: str, fix: Fix | None) -> str:

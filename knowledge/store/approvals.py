@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from knowledge.store.database import Database
+from knowledge.store.masking import mask_for
 from knowledge.store.merging import counterpart
 from knowledge.store.note_origins import copies, notes_from
 from knowledge.text.edits import kind_of_edit
-from knowledge.text.secrets import mask_secrets
+from knowledge.text.secrets import is_unmasked
 from knowledge.threads import Doubt, Post, Thread
 
 _DOUBTS = "SELECT post_number, doubt, noted_at FROM doubts WHERE thread_key = ?"
@@ -55,7 +56,7 @@ def follow_edits(
     noted = {row[0]: row[1:] for row in database.rows(_DOUBTS, (key,))}
     database.rows("DELETE FROM doubts WHERE thread_key = ?", (key,))
     posts, lapsed_notes, moved_mark = {post.number: post for post in thread.posts}, [], None
-    known, approved = set(), set()
+    known, approved, mask = set(), set(), mask_for(thread)
     for old, new in _pairs(stored, thread):
         known.add(new.number)
         doubt, noted_at = noted.get(old.number) or (old.doubt, None)
@@ -65,14 +66,15 @@ def follow_edits(
         copying = [note for note in notes if copies(note, old, stored)]
         is_approved = bool(copying) or (not doubt and (old.number == marked or (is_same_copy and old.accepted)))
         is_answered = is_same_copy and old is not stored.posts[0] and old is not stored.posts[-1]
-        edit = "layout" if old.body == new.body else kind_of_edit(mask_secrets(old.body), new.body)
+        is_unedited = old.body == new.body or is_unmasked(old.body, new.body)
+        edit = "layout" if is_unedited else kind_of_edit(mask(old.body), new.body)
         if edit == "substance" and is_approved:
             doubt, noted_at = "edited" if new.staff else "lapsed", None
             lapsed_notes += copying
         elif edit == "substance" and not doubt and (is_answered or _is_beside(old, stored, marked)):
             doubt = "edited"
         elif edit == "typos" and is_approved:  # one small change after another could add up to anything
-            posts[new.number] = replace(new, body=mask_secrets(old.body))
+            posts[new.number] = replace(new, body=mask(old.body))
         if old.number == marked and doubt in (None, "rejected"):
             moved_mark = new.number
         if doubt:

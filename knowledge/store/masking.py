@@ -1,5 +1,7 @@
 """How much of a thread is masked before it is stored."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from knowledge.text.secrets import mask_keys, mask_secrets
@@ -17,7 +19,11 @@ def _is_published(thread: Thread) -> bool:
     return not audience_by_link(thread.key) if thread.url else thread.id.startswith(_PUBLISHED_IDS)
 
 
+def mask_for(thread: Thread) -> Callable[[str], str]:
+    return mask_keys if _is_published(thread) else mask_secrets
+
+
 def masked(thread: Thread) -> Thread:
-    mask = mask_keys if _is_published(thread) else mask_secrets
+    mask = mask_for(thread)
     posts = tuple(replace(post, body=mask(post.body)) for post in thread.posts)
     return replace(thread, title=mask(thread.title)[:_LONGEST_TITLE], posts=posts)

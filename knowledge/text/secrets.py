@@ -262,6 +262,7 @@ _LONG_TEXT = 1 << 16
 # Twelve letters and digits in a row, with both among them. Every key has such a run, and few words do.
 _RUN = r"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{12})(?:[A-Za-z]++[0-9]|[0-9]++[A-Za-z])"
 _SHORTEST_KEY = 20
+_PLAIN_VALUE = r"""[\w.,@+=!%*:\[\]{}"'-]{1,200}`?"""
 # A Discord token has no fixed prefix. Starting at its first dot lets the search skip ahead quickly.
 _DISCORD_TAIL = r"\.[\w-]{6}\.[\w-]{27}"
 _DISCORD = _token("", r"[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}", _is_random)
@@ -277,6 +278,21 @@ def mask_secrets(text: str) -> str:
     text = mask_credentials(text)
     if "@" in text:
         text = "\n".join(_mask(_ADDRESS, line) if "@" in line else line for line in text.split("\n"))
+    return _without_homes(text)
+
+
+def is_unmasked(masked: str, text: str) -> bool:
+    """Whether `text` is `masked` with its masks filled in, by plain values that can start no command or address."""
+    old, new = (re.split(r"(\s+)", _without_homes(either)) for either in (masked, text))
+
+    def fills(word: str, other: str) -> bool:
+        parts = word.split(MASK)
+        return 1 < len(parts) <= 3 and bool(re.fullmatch(_PLAIN_VALUE.join(map(re.escape, parts)), other))
+
+    return len(old) == len(new) and all(a == b or fills(a, b) for a, b in zip(old, new, strict=True))
+
+
+def _without_homes(text: str) -> str:
     return _compiled(_HOME).sub(_without_name, text) if "/" in text or "\\" in text else text
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowledge.errors import read_errors
-from knowledge.text.secrets import MASK, mask_keys, mask_secrets
+from knowledge.text.secrets import MASK, is_unmasked, mask_keys, mask_secrets
 
 RANDOM = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 # Put together here, so that no scanner takes this file for a leak.
@@ -233,3 +233,19 @@ def test_a_token_is_masked_in_published_text_too(token):
 def test_in_published_text_only_a_long_random_value_is_masked(setting):
     assert mask_keys(setting.format(RANDOM)) == setting.format(MASK)
     assert mask_keys(setting.format("raspberry1")) == setting.format("raspberry1")
+
+
+@pytest.mark.parametrize(
+    ("masked", "text", "expected"),
+    [
+        ('PassContext(disabled_pass=[redacted]"])', 'PassContext(disabled_pass=["AlterOpLayout"])', True),
+        ("Run `g++ -I/usr/include/mysql -p[redacted]`.", "Run `g++ -I/usr/include/mysql -pthread`.", True),
+        (r"See C:\Users\user\a.txt, or ask [redacted].", r"See C:\Users\Jane Roe\a.txt, or ask jo@example.org.", True),
+        ("PW=[redacted] make", "PW=x;reboot make", False),
+        ("PW=[redacted] make", "PW=x make clean", False),
+        ("get https://a:[redacted]@example.org", "get https://a:b@example.net/@example.org", False),
+        ("echo rm a", "echo\nrm a", False),
+    ],
+)
+def test_filling_in_a_mask_is_told_from_an_edit(masked, text, expected):
+    assert is_unmasked(masked, text) == expected
