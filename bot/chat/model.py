@@ -127,6 +127,7 @@ class ChatConversation(Struct, frozen=True, kw_only=True):
     title: str | None = None  # where the platform has none, the error or the opening words serve
     tags: tuple[str, ...] = ()
     tagged_solved: bool = False
+    solution_id: str | None = None  # of the post that someone marked through another bot
 
     def stored_as(self, key: str) -> "ChatConversation | None":
         """An exchange of replies may have been learned from a later message on, and then keeps that beginning."""

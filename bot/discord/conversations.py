@@ -8,6 +8,7 @@ import discord
 from bot.chat.model import ChatConversation, ChatPost
 from bot.discord.reading import SPOKEN, files_of, message_id, place_of, text_of, token_in
 from bot.settings.chat import DiscordSettings
+from knowledge.sources.files.discord_export import SOLUTION_FIELD
 
 _LONGEST_THREAD = 1000
 _LONGEST_CHAIN = 20
@@ -67,6 +68,7 @@ class Conversations:
             posts=posts,
             tags=tags,
             tagged_solved=any(_tag_words(tag) in self._solved_tags for tag in tags),
+            solution_id=_marked_by_another_bot(messages),
         )
         return conversation if posts else None
 
@@ -103,6 +105,17 @@ class Conversations:
             bot=message.author.bot,
             reply_token=token_in(message) if message.author.id == self._own_id else None,
         )
+
+
+def _marked_by_another_bot(messages: Sequence[discord.Message]) -> str | None:
+    """Unless its author rewrote it after the mark."""
+    by_id = {str(message.id): message for message in messages}
+    for mark in reversed(messages):
+        for field in (field for embed in mark.embeds for field in embed.fields if mark.author.bot):
+            if field.name == SOLUTION_FIELD and (marked := by_id.get(str(field.value))):
+                is_rewritten = marked.edited_at is not None and marked.edited_at > mark.created_at
+                return None if is_rewritten else message_id(marked.channel.id, marked.id)
+    return None
 
 
 def exchanges(messages: Iterable[discord.Message]) -> list[list[discord.Message]]:

@@ -148,6 +148,6 @@ def _mentions_bot(message: discord.Message, own_id: int) -> bool:
 
 
 def token_in(reply: discord.Message) -> str | None:
-    buttons = (button for row in reply.components for button in getattr(row, "children", ()))
+    buttons = (button for row in getattr(reply, "components", ()) for button in getattr(row, "children", ()))
     ids = (button.custom_id for button in buttons if (button.custom_id or "").startswith(BUTTON_PREFIX))
     return next((custom_id.split(":")[2] for custom_id in ids), None)

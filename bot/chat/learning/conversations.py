@@ -115,7 +115,8 @@ class Learning:
             return outcome
 
     def _thread(self, conversation: ChatConversation, marked: Solution | None) -> Thread:
-        solution_id, moderators = marked and marked.message_id, self.rules.of(conversation.place.platform).moderators
+        solution_id = marked.message_id if marked else conversation.solution_id
+        moderators = self.rules.of(conversation.place.platform).moderators
         # Bots are left out: seenit's own quotes must not come back as this thread's fix.
         said = [conversation.posts[0], *(post for post in conversation.posts[1:] if post.text and not post.bot)]
         # A post keeps its number when an earlier one is deleted, since maintainers' marks go by number.

@@ -15,6 +15,7 @@ from knowledge.sources.records import Count, Record, guarded, one_line, shaped, 
 from knowledge.text.dates import parse_date
 from knowledge.threads import Post, Thread
 
+SOLUTION_FIELD = "Solution Message ID"  # in the embed with which Answer Overflow confirms a mark
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
 
@@ -164,7 +165,7 @@ def _marked_solutions(messages: list[_DiscordMessage]) -> Iterator[str]:
     """Answer Overflow names the message that a person marked in an embed, or puts its own tick on it."""
     for position, message in enumerate(messages):
         fields = (field for embed in message.embeds for field in embed.fields if message.author.is_bot)
-        yield from (field.value for field in fields if field.name == "Solution Message ID")
+        yield from (field.value for field in fields if field.name == SOLUTION_FIELD)
         ticks = (tick for tick in message.reactions if position and tick.emoji and tick.emoji.name == "✅")
         if any(user.is_bot and user.name == "Answer Overflow" for tick in ticks for user in tick.users):
             yield message.id

@@ -48,13 +48,17 @@ def test_an_empty_pipe_is_told_about_standard_error(seenit):
 
 @pytest.mark.parametrize(
     ("content", "remedy"),
-    [(lzma.compress(SOLVED_PASTE.encode()), "Unpack it"), (Path(sys.executable).read_bytes()[:9000], "as text")],
-    ids=["xz", "program"],
+    [(b"7z\xbc\xaf\x27\x1c" + bytes(range(64)), "Unpack it"), (Path(sys.executable).read_bytes()[:9000], "as text")],
+    ids=["7-Zip", "program"],
 )
 def test_what_is_not_text_is_refused(seenit, content, remedy):
     result = seenit("errors", stdin=content)
     assert (result.exit_code, result.stdout) == (1, "")
     assert remedy in result.stderr
+
+
+def test_an_xz_log_is_unpacked(seenit):
+    assert "dlopen" in first_error(seenit("errors", "--json", stdin=lzma.compress(SOLVED_PASTE.encode())))
 
 
 def test_a_log_with_padding_bells_and_colours_is_text(seenit):

@@ -69,6 +69,19 @@ async def test_pages_are_followed_through_a_rate_limit_and_not_read_twice(bot, f
     assert not any("/messages" in call for call in fake.rest.calls)
 
 
+@pytest.mark.parametrize(
+    ("marker", "edited", "counts"), [(BOT, None, True), (MOD, None, False), (BOT, "2099-01-01T00:00:00+00:00", False)]
+)
+async def test_answer_overflows_mark_is_a_solution(bot, fake, marker, edited, counts):
+    bot.open()
+    question, solution = past_thread(fake)
+    solution["edited_timestamp"] = edited
+    embed = {"fields": [{"name": "Solution Message ID", "value": str(solution["id"])}]}
+    fake.add_message("", question["channel_id"], marker, embeds=[embed])
+    await sync(bot)
+    assert stored(bot)["Pouch"].posts[1].accepted == counts
+
+
 async def test_later_tags_replies_and_edits_arrive(bot, fake):
     bot.open()
     question, solution = past_thread(fake)
