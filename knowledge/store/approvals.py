@@ -13,6 +13,10 @@ from knowledge.text.edits import kind_of_edit
 from knowledge.text.secrets import is_unmasked
 from knowledge.threads import Doubt, Post, Thread
 
+# The keys of the threads in which a maintainer marked a post, or confirmed one as a note.
+APPROVED_KEYS = """SELECT thread_key FROM marks WHERE post_number NOTNULL UNION
+                   SELECT json_extract(CAST(record AS TEXT), '$.posts[1].source_id') FROM threads
+                   INDEXED BY notes_by_origin WHERE kind = 'note'"""
 _DOUBTS = "SELECT post_number, doubt, noted_at FROM doubts WHERE thread_key = ?"
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from knowledge.problems import SeenitError
 from knowledge.sqlite import placeholders
+from knowledge.store.approvals import APPROVED_KEYS
 from knowledge.store.changes import Changes
 from knowledge.store.database import Database
 from knowledge.store.merging import FILE_SOURCE
@@ -141,8 +142,10 @@ class Entries:
             return Threads(self._database).remove([key])
 
     def begin_walk(self, *, rereading: bool) -> None:
+        """No list shows every edit, so each walk reads again what a maintainer has approved."""
         with self._database.transaction() as connection:
-            query = "UPDATE source_entries SET listed = 0, stamp = iif(?, NULL, stamp) WHERE source = ?"
+            query = f"""UPDATE source_entries SET listed = 0, stamp = iif(? OR key IN ({APPROVED_KEYS}), NULL, stamp)
+                        WHERE source = ?"""
             connection.execute(query, (rereading, self._url))
             Sources(self._database).update(self._url, phase="listing", position=None, rereading=rereading)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from knowledge.store.approvals import APPROVED_KEYS
 from knowledge.store.database import Database
 
 _TABLES = ("solutions", "pending_solutions", "learned_messages", "synced_threads")
@@ -48,13 +49,10 @@ class Solutions:
 
     def approved_threads(self, platform: str) -> list[LearnedThread]:
         """Those with a mark, or that a note was taken from. The newest first."""
-        query = """SELECT learned.thread_key, channel, chat_thread,
+        query = f"""SELECT learned.thread_key, channel, chat_thread,
                           coalesce(solutions.message_id, max(learned.message_id))
                    FROM learned_messages AS learned LEFT JOIN solutions USING (thread_key)
-                   WHERE platform = ? AND (marked_at NOTNULL OR thread_key IN (
-                       SELECT thread_key FROM marks WHERE post_number NOTNULL UNION
-                       SELECT json_extract(CAST(record AS TEXT), '$.posts[1].source_id') FROM threads
-                       INDEXED BY notes_by_origin WHERE kind = 'note'))
+                   WHERE platform = ? AND (marked_at NOTNULL OR thread_key IN ({APPROVED_KEYS}))
                    GROUP BY learned.thread_key ORDER BY marked_at DESC"""
         return [LearnedThread(*row) for row in self._database.rows(query, (platform,))]
 

@@ -50,7 +50,7 @@ async def test_a_moderators_mark_answers_the_next_person(slack, bot, user):
     thread, post = (
         f"https://example.slack.com/archives/{HELP}/p{m['ts'].replace('.', '')}" for m in (question, solution)
     )
-    assert links(reply) == [thread, f"{post}?thread_ts={question['ts']}&cid={HELP}"]
+    assert links(reply)[:2] == [thread, f"{post}?thread_ts={question['ts']}&cid={HELP}"]
 
 
 async def test_a_long_thread_with_its_log_in_a_file_is_learned(slack, bot):

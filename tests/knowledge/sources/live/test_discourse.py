@@ -229,3 +229,16 @@ def test_a_full_sync_does_not_trust_the_backup(forum, sync, tmp_path):
     sync.archive.store.threads.put(backed_up(forum, tmp_path))
     sync(forum.url, full=True)
     assert sorted(topics_read(forum)) == [1, 2, 3]
+
+
+def test_an_edit_that_no_list_shows_is_found_where_a_maintainer_marked_the_fix(forum, sync):
+    forum.add("No pouch", "It is missing.", "Install libpouch.", "Thanks.")
+    forum.add_many(2)
+    sync(forum.url)
+    threads = sync.archive.store.threads
+    key = next(thread.key for thread in threads if thread.title == "No pouch")
+    threads.mark_fix(key, 2)
+    forum.edit(1, 2, "Do NOT install that.")
+    sync(forum.url)
+    assert threads.get(key).post(2).doubt == "lapsed"
+    assert sorted(topics_read(forum)) == [1, 1, 2, 3]
