@@ -340,11 +340,14 @@ async def _flood(home: Path, crowd: DiscordCrowd | SlackCrowd, pastes: list[str]
                 sending = crowd.send("mention", paste, channel, others[number], twice=False)
             small.append(await sending)
             await asyncio.sleep(0.3)
-        for sent in (*small, *large):
-            await bot.until(sent.replies, 600)
+        # On Slack, whoever is put off is told in private.
+        await bot.until(lambda: sum(not it.replies() for it in (*small, *large)) <= len(bot.slack.whispers), 600)
         peak_mb = bot.resident_mb(peak=True)
-    waits, ended = [it.replies()[0][0] - it.at for it in small], max(it.replies()[0][0] for it in large)
-    put_off = [sum(it.replies()[0][1] in _EXCUSES for it in group) for group in (small, large)]
+    answered = [
+        [(it.at, at) for it in group for at, text in it.replies() if text not in _EXCUSES] for group in (small, large)
+    ]
+    waits, ended = [at - sent_at for sent_at, at in answered[0]], max(at for _, at in answered[1])
+    put_off = [len(small) - len(answered[0]), len(large) - len(answered[1])]
     print(
         f"{platform.capitalize()}: {len(small)} small questions, {sum(it.at < ended for it in small)} during the flood,"
         f" waited {statistics.median(waits):.2f} s at the median and {max(waits):.2f} s at most; {put_off[0]} put off."

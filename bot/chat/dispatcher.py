@@ -129,7 +129,8 @@ class Dispatcher:
 
     async def help(self, place: Place, responder: Responder) -> None:
         async def work() -> Decision:
-            await responder.tell(notices.help_for(place.platform, learning=self.rules.learns(place)))
+            assistant = self.answerer.archive.settings.assistant
+            await responder.tell(notices.help_for(place.platform, assistant, learning=self.rules.learns(place)))
             return Decision("replied", "help")
 
         await self._handle(place, responder, work)

@@ -175,6 +175,9 @@ class Responder(Protocol):
     async def reply_to(self, address: Address, response: Response) -> None:
         """To another message than the one that the event is about."""
 
+    async def show_working(self) -> None:
+        """Lets the person know that a reply is on its way. It may go on until it is cancelled."""
+
     async def earlier(self) -> list[Message]:
         """Oldest first: a thread's opening and latest messages before this one, or outside a thread the channel's."""
 

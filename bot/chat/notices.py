@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from urllib.parse import urlsplit
 
 from bot.chat.model import Button, Platform, Response
 from bot.core.answering import Status
@@ -11,8 +12,10 @@ from bot.replies.error_line import error_line
 from bot.replies.markdown import read_spans
 from bot.replies.model import link, one_line
 from bot.replies.wording import age
+from bot.settings.assistant import AssistantSettings
 from index.results import ScoredFix
 from knowledge.errors import FoundError
+from knowledge.text.addresses import is_loopback
 
 _MOST_TRIED = 5
 
@@ -31,6 +34,7 @@ CANNOT_SEE_LOG = say(
     ".",
 )
 INTERRUPTED = say("I was restarted before I could answer your command. Please give it again.")
+WORKING = say("I am working on it. This can take a minute.")
 WELCOME = say("You are welcome.")
 SEARCH_HEADING = "The nearest threads:"
 MORE_THREADS = "Other threads, nearest first. They may be about other problems:"
@@ -148,7 +152,20 @@ def shadowed(url: str | None, reply: Reply | None) -> Response:
     return Response(Reply((line("Shadow mode: I would have answered ", message, " with:"), *reply.blocks)))
 
 
-def help_for(platform: Platform, *, learning: bool) -> Response:
+def _what_is_sent(assistant: AssistantSettings) -> str:
+    if not assistant.url:
+        return "I quote people and make nothing up."
+    host = urlsplit(assistant.url).hostname or ""
+    private = "are sent too" if assistant.private else "are not sent"
+    writes = "only picks quotes" if assistant.writes == "never" else "may write a suggestion, labelled as generated"
+    return (
+        "Questions put to me or in a channel that I watch, their threads, and matching threads of the archive are sent "
+        f"to a language model {'on my own machine' if is_loopback(host) else f'at {host}'}, with the secrets that I "
+        f"recognise masked. Private channels and direct messages {private}. The model {writes}."
+    )
+
+
+def help_for(platform: Platform, assistant: AssistantSettings, *, learning: bool) -> Response:
     look_up, search = _COMMANDS[platform]
     ways: tuple[tuple[Span | str, ...], ...] = (
         ("Mention me with a log or a screenshot, or just after one, or send me a direct message.",),
@@ -167,7 +184,7 @@ def help_for(platform: Platform, *, learning: bool) -> Response:
                 line("I find the error in a failed build, and the thread where this community solved it."),
                 *(line(*way, style="item") for way in ways),
                 line(
-                    "Only you see a command's result until you share it. I quote people and make nothing up.",
+                    f"Only you see a command's result until you share it. {_what_is_sent(assistant)}",
                     style="small",
                 ),
             )

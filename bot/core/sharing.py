@@ -31,9 +31,15 @@ class _Share:
 
 
 class Turn:
-    def __init__(self, share: _Share, small: ThreadPoolExecutor, large: ThreadPoolExecutor) -> None:
+    def __init__(
+        self, held: AsyncExitStack, share: _Share, small: ThreadPoolExecutor, large: ThreadPoolExecutor
+    ) -> None:
         self._lane, self._large_lane = (share.small, small), (share.large, large)
-        self._share = share
+        self._held = held
+
+    async def leave(self) -> None:
+        """Gives up its place in the queue, before a long wait for something else. It can still compute."""
+        await self._held.aclose()
 
     def weigh(self, characters: int) -> None:
         """Call it whenever the text has grown. A packed file's size is known only once it is unpacked."""
@@ -62,14 +68,14 @@ class Sharing:
         share, part = self._shares.setdefault(person, _Share()), 1 if asked else 2
         if self.queued * part >= self._queue_size() or share.queued * part >= MOST_PER_PERSON:
             raise QueueFullError
-        self.queued += 1
-        share.queued += 1
-        try:
-            async with AsyncExitStack() as held:
-                if load != "text":
-                    await held.enter_async_context(share.places[load])
-                    await held.enter_async_context(self._places[load])
-                yield Turn(share, *self._threads)
-        finally:
-            self.queued -= 1
-            share.queued -= 1
+        async with AsyncExitStack() as held:
+            self._count(share, 1)
+            held.callback(self._count, share, -1)
+            if load != "text":
+                await held.enter_async_context(share.places[load])
+                await held.enter_async_context(self._places[load])
+            yield Turn(held, share, *self._threads)
+
+    def _count(self, share: _Share, change: int) -> None:
+        self.queued += change
+        share.queued += change

@@ -22,6 +22,7 @@ _NO_HISTORY_PERMISSION = 160002
 _LAPSED = (10015, 50027)  # never acknowledged, or over 15 minutes old
 _RETRY_DELAYS = (0.2, 2)
 _EARLIER_MESSAGES = 50
+_TYPING_SECONDS = 8  # Discord shows it for ten.
 
 
 async def _send(
@@ -55,6 +56,13 @@ async def _send_reply(
         await _send(channel, response, footer=footer)
 
 
+async def _keep_typing(channel: discord.abc.Messageable) -> None:
+    with explained("show that I am typing"):
+        while True:
+            await channel.typing()
+            await asyncio.sleep(_TYPING_SECONDS)
+
+
 class _Responder:
     _signature = ""
 
@@ -72,6 +80,9 @@ class _Responder:
         channel = self._client.get_partial_messageable(channel_id)
         with explained(f"reply in channel {channel_id}"):
             await _send_reply(channel, response, channel.get_partial_message(own_id))
+
+    async def show_working(self) -> None:
+        """A deferred command says so by itself."""
 
     async def earlier(self) -> list[Message]:
         return []
@@ -115,6 +126,9 @@ class MessageResponder(_Responder):
         with explained(f"reply in channel {self._message.channel.id}"):
             await _send_reply(self._channel, response, self._message)
 
+    async def show_working(self) -> None:
+        await _keep_typing(self._channel)
+
     async def earlier(self) -> list[Message]:
         assert self._client.user is not None
         channel = self._channel
@@ -156,6 +170,10 @@ class InteractionResponder(_Responder):
         with explained(f"write in channel {channel.id}"):
             pressed = interaction.message if interaction.message and not interaction.message.flags.ephemeral else None
             await _send_reply(channel, response, pressed, self._signature)
+
+    async def show_working(self) -> None:
+        if self._interaction.type is discord.InteractionType.component:
+            await _keep_typing(self._client.get_partial_messageable(self._interaction.channel_id or 0))
 
     async def tell(self, response: Response) -> None:
         with explained("answer a command"):

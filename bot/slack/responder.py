@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from bot.chat import notices
 from bot.chat.model import Address, ChatConversation, Message, Place, Response
 from bot.replies import line
 from bot.replies.model import one_line
@@ -68,6 +69,10 @@ class SlackResponder:
     async def reply_to(self, address: Address, response: Response) -> None:
         place, ts = address.place, address.message_id.partition(":")[2]
         await self.workspace.api.post(place.channel, render(response, place.thread, ts), place.thread)
+
+    async def show_working(self) -> None:
+        """Slack lets no bot show that it is typing in a channel."""
+        await self.tell(notices.WORKING)
 
     async def earlier(self) -> list[Message]:
         return await self.workspace.earlier(*self.heard) if self.heard else []

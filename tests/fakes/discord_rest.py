@@ -50,6 +50,7 @@ class Rest:
                 self._message(call)
             ),
             "POST /channels/{channel}/messages": self._send,
+            "POST /channels/{channel}/typing": lambda _: None,
             "POST /interactions/{id}/{token}/callback": self._acknowledge,
             "POST /webhooks/{application}/{token}": self._follow_up,
             "PATCH /webhooks/{application}/{token}/messages/@original": self._edit_original,

@@ -52,6 +52,8 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     shown: tuple[Pointer, ...] = ()  # threads that it links to
     others: tuple[Pointer, ...] = ()
     tried: tuple[str, ...] = ()  # the ids of fixes that failed
+    earlier: tuple[str, ...] = ()  # the ids of those that the conversation has moved on from
+    turns: int = 0  # how often the language model has responded since the first reply
     setup: AskersSetup = AskersSetup()
     systems: tuple[str, ...] = ()  # those that the reply asks the asker to choose from
     remarks: tuple[str, ...] = ()  # the lines said so far in place of a fix
@@ -93,7 +95,11 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def seen(self) -> tuple[str, ...]:
         """The ids of all the fixes that this question has been given."""
-        return tuple(dict.fromkeys((*self.tried, *(fix.id for fix in self.fixes))))
+        return tuple(dict.fromkeys((*self.tried, *self.earlier, *(fix.id for fix in self.fixes))))
+
+    def going_on_with(self, fix: ScoredFix) -> Self:
+        fixes = (FixPointer.to(fix),)
+        return replace(self, verdict="maybe", fixes=fixes, earlier=self.seen, shown=(), systems=(), is_remark=False)
 
     def repeats(self, earlier: "SavedAnswer") -> bool:
         if self.fixes:
@@ -113,7 +119,11 @@ class SavedAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return [Button(f"Fix {n} worked", f"fixed:{token}:{n}") for n in range(1, len(self.quoted_keys) + 1)]
 
     def buttons(self, token: str, *, helper: bool = False) -> tuple[Button, ...]:
-        has_more = (self.alternatives or self.others) and len(self.fixes) < 2 and not (self.tried or self.is_remark)
+        has_more = (
+            (self.alternatives or self.others)
+            and len(self.fixes) < 2
+            and not (self.tried or self.earlier or self.is_remark)
+        )
         shows_long_note = any(fix.id == self.long_note for fix in self.fixes) and not self.is_remark
         wanted = (
             (shows_long_note, Button("Read all of it", f"rest:{token}")),

@@ -1,6 +1,7 @@
 """From a question to its reply, or to silence."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,13 +11,15 @@ from bot.chat.context import Context
 from bot.chat.delivery.replying import Replying
 from bot.chat.delivery.saved_answer import Pointer, SavedAnswer
 from bot.chat.model import Button, Decision, Message, PlatformError, Responder, Response
+from bot.chat.questions.consulting import Consulting
 from bot.chat.questions.surroundings import earlier_messages, helpers_messages
 from bot.chat.talking.phrases import is_greeting, is_thanks
 from bot.core.forum import where_to_ask
-from bot.core.sharing import Load, Turn
+from bot.core.sharing import Load
+from bot.core.sharing import Turn as WorkTurn
 from bot.inputs import Reading, has_more_to_read, inputs_of
 from bot.replies import Code, Reply, line, list_reply, reply_to
-from index.results import Answer, Hints
+from index.results import Answer, Hints, Turn
 from knowledge.errors import read_errors
 from knowledge.text.decoding import well_formed
 
@@ -43,12 +46,13 @@ def load_of(message: Message) -> Load:
 class Asking:
     def __init__(self, context: Context, replying: Replying) -> None:
         self._context, self._rules, self._replying = context, context.rules, replying
+        self._consulting = Consulting(context)
 
     async def command(self, message: Message, responder: Responder) -> Decision:
         async with self._context.workload.turn(message.author.digest, load=load_of(message)) as turn:
             if await asyncio.to_thread(self._replying.gate.is_settled, message):
                 return Decision("quiet", "duplicate")
-            draft = await self.draft(message, await self.read(message, turn, asked=True), turn)
+            draft = await self.draft(message, await self.read(message, turn, asked=True), turn, responder)
         return await self.reply(message, draft._replace(saved=replace(draft.saved, private=True)), responder)
 
     async def search(self, message: Message, responder: Responder) -> Decision:
@@ -61,7 +65,7 @@ class Asking:
         decision = await self.reply(message, Draft(reply, saved), responder)
         return decision._replace(reason="search") if decision.decision == "replied" else decision
 
-    async def read(self, message: Message, turn: Turn, *, asked: bool) -> Reading:
+    async def read(self, message: Message, turn: WorkTurn, *, asked: bool) -> Reading:
         """With the message that it is about."""
         text = well_formed("\n".join(part.text for part in _parts(message) if part.text))
         files = [file for part in _parts(message) for file in part.files]
@@ -70,7 +74,15 @@ class Asking:
         inputs, max_mb = inputs_of(self._context.archive), self._rules.chat.max_file_mb
         return await inputs.read(text, files, max_mb, asked=asked, compute=turn.compute, weigh=turn.weigh)
 
-    async def draft(self, message: Message, reading: Reading, turn: Turn) -> Draft:
+    async def draft(
+        self,
+        message: Message,
+        reading: Reading,
+        turn: WorkTurn,
+        responder: Responder | None,
+        conversation: Sequence[Turn] = (),
+    ) -> Draft:
+        """The language model is used only where there is a `responder` to show that it is working."""
         if not reading.errors:
             if message.about and message.about.is_blank:
                 return Draft(notices.CANNOT_SEE_LOG.reply)
@@ -79,13 +91,14 @@ class Asking:
             if is_thanks(reading.text):
                 return Draft(notices.WELCOME.reply)
             if is_greeting(reading.text):
-                return Draft(notices.help_for(message.place.platform, learning=self._rules.learns(message.place)).reply)
-        place, compute = message.place, turn.compute
+                assistant, learning = self._context.archive.settings.assistant, self._rules.learns(message.place)
+                return Draft(notices.help_for(message.place.platform, assistant, learning=learning).reply)
+        place = message.place
         hints = Hints(
             prefer=self._rules.preferred_sources(place), unprompted=not message.addressed, misread=reading.misread
         )
-        viewer = self._rules.viewer(place)
-        answer = await self._context.answerer.answer(reading.text, viewer, reading.errors, hints, compute=compute)
+        asked = reading.text, reading.errors, hints, place, message.author
+        answer = await self._consulting.answer(*asked, turn, responder, conversation)
         return await asyncio.to_thread(self._worded, answer, reading)
 
     def _worded(self, answer: Answer, reading: Reading) -> Draft:

@@ -19,6 +19,10 @@ from knowledge.errors import read_errors
 from knowledge.questions.account import Account
 
 
+def _is_reply(message: Message) -> bool:
+    return message.to_bot or message.in_thread or message.direct
+
+
 class Listening:
     def __init__(self, context: Context, replying: Replying, asking: Asking, follow_ups: FollowUps) -> None:
         self._context, self._rules, self._gate = context, context.rules, replying.gate
@@ -42,7 +46,8 @@ class Listening:
             said = None if message.edited else read_follow_up(prose)
             meant = await self._meant(message, reading, prose, said, standing, is_called, responder)
             if isinstance(meant, Message) and not meant.about:
-                draft = await self._asking.draft(meant, reading, turn)
+                so_far = await self._talking_back.so_far(meant, standing, responder) if _is_reply(message) else []
+                draft = await self._asking.draft(meant, reading, turn, responder, so_far)
         if meant is None:
             return await self._talking_back.call_helper(message, standing, responder)
         if isinstance(meant, Standing):
@@ -53,7 +58,9 @@ class Listening:
             return await self._saving.hear(message, responder) or meant
         if meant.about:
             async with self._context.workload.turn(person, load=load_of(meant)) as turn:
-                draft = await self._asking.draft(meant, await self._asking.read(meant, turn, asked=True), turn)
+                draft = await self._asking.draft(
+                    meant, await self._asking.read(meant, turn, asked=True), turn, responder
+                )
         return await (self._asking.reply if meant.addressed else self._asking.volunteer)(meant, draft, responder)
 
     def _recall(self, message: Message) -> tuple[Standing | None, bool]:

@@ -13,6 +13,7 @@ from bot.chat.delivery.replying import Replying
 from bot.chat.delivery.saved_answer import FixPointer, SavedAnswer, worth_offering
 from bot.chat.model import Decision, Message, Person, Place, Responder, Response
 from bot.chat.questions.systems import label_of
+from bot.chat.talking.conversing import Conversing, conversation_up_to
 from bot.chat.talking.phrases import Feedback
 from bot.chat.talking.remarks import Remark, worded
 from bot.chat.talking.voting import Voting
@@ -41,6 +42,10 @@ class Standing(NamedTuple):
     def is_for(self, person: Person) -> bool:
         return person.digest in (self.stored.asker, self.stored.log_author)
 
+    @property
+    def first_url(self) -> str | None:
+        return self.question.message_url if self.question else None
+
     def role_of(self, person: Person) -> Role:
         return "asker" if self.stored.question_id is not None and self.is_for(person) else "bystander"
 
@@ -59,6 +64,7 @@ class FollowUps:
     def __init__(self, context: Context, replying: Replying) -> None:
         self._context, self._rules, self._questions = context, context.rules, context.store.questions
         self._replying, self._gate, self._voting = replying, replying.gate, Voting(context)
+        self._conversing = Conversing(context)
         self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     def load(self, token: str | None) -> Standing | None:
@@ -94,7 +100,9 @@ class FollowUps:
                 return Decision("noted", "worked")
             if known.updated_by(said.setup) != known or (failed and standing.saved.fixes):
                 place, person, votes = message.place, message.author, failed and said.is_plain
-                response, token = await self._next(standing, place, person, said.setup, failed=failed, votes=votes)
+                response, token = await self._next(
+                    standing, place, person, said.setup, responder, message, failed=failed, votes=votes
+                )
                 await self._voting.report_disputes(standing.saved, place, responder)
                 return await self._send(message, response, token, responder, "next fix" if failed else "system")
         if not is_owed:
@@ -138,9 +146,11 @@ class FollowUps:
             if latest.token != standing.token and is_spent:
                 await responder.tell(notices.MOVED_ON)
                 return Decision("refused", "duplicate")
-            standing = standing._replace(saved=replace(pressed, tried=now.tried, setup=now.setup))
+            standing = standing._replace(
+                saved=replace(pressed, tried=now.tried, earlier=now.earlier, turns=now.turns, setup=now.setup)
+            )
             response, token = await self._next(
-                standing, place, person, setup or AskersSetup(), failed=not setup, votes=not setup
+                standing, place, person, setup or AskersSetup(), responder, None, failed=not setup, votes=not setup
             )
             await (responder.tell if pressed.private else responder.reply)(response)
             await asyncio.to_thread(self._gate.delivered, token, place)
@@ -170,10 +180,34 @@ class FollowUps:
         return self.load(question and question.last_token) or standing
 
     async def _next(
-        self, standing: Standing, place: Place, person: Person, said: AskersSetup, *, failed: bool, votes: bool
+        self,
+        standing: Standing,
+        place: Place,
+        person: Person,
+        said: AskersSetup,
+        responder: Responder,
+        message: Message | None,
+        *,
+        failed: bool,
+        votes: bool,
     ) -> tuple[Response, str]:
+        before, written = standing.saved, None
+        asked = replace(before, tried=before.seen if failed else before.tried, setup=before.setup.updated_by(said))
+        if standing.question and (message or failed) and self._conversing.has_turns_left(before, place):
+            so_far = await conversation_up_to(message, standing.first_url, responder) if message else []
+            written = await self._conversing.respond(asked, so_far, place, person, responder)
+
+        def find() -> tuple[Reply, SavedAnswer]:
+            reply, saved = written or (None, asked)
+            if reply:
+                return reply, saved
+            if failed and (written or self._conversing.is_used_up(before)):
+                spent = replace(saved, verdict="none", fixes=(), alternatives=(), shown=(), others=())
+                return self._remark("spent" if written else "stuck", spent, place)
+            return self._find_next(replace(before, turns=saved.turns), place, said, failed=failed)
+
         def find_and_save() -> tuple[Response, str]:
-            reply, saved = self._find_next(standing.saved, place, said, failed=failed)
+            reply, saved = find()
             with self._context.store.database.transaction():
                 # Nobody knows how many of several fixes were really tried, so only the first is voted down.
                 first = standing.saved.fixes[:1] * votes
@@ -215,7 +249,7 @@ class FollowUps:
             return [
                 fix
                 for fix in fixes
-                if not any(map(fix.is_named_by, saved.tried))
+                if not any(map(fix.is_named_by, (*saved.tried, *saved.earlier)))
                 and fix.key != own_key
                 and saved.setup.can_use(fix.systems)
             ]

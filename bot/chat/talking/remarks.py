@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.chat.delivery.saved_answer import SavedAnswer
 
-Remark = Literal["unclear", "unanswered", "spent", "thanks", "plan"]
+Remark = Literal["unclear", "unanswered", "spent", "thanks", "plan", "stuck"]
 
 _LINES = {
     "unclear": "I cannot tell what that means for your problem.",

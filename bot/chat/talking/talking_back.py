@@ -7,16 +7,17 @@ from msgspec.structs import replace
 from bot.chat import notices
 from bot.chat.context import Context
 from bot.chat.delivery.replying import Replying
-from bot.chat.delivery.saved_answer import FixPointer, SavedAnswer
+from bot.chat.delivery.saved_answer import SavedAnswer
 from bot.chat.model import Decision, Message, Responder
 from bot.chat.questions.asking import Asking, Draft
+from bot.chat.talking.conversing import Conversing, conversation_up_to, turns_of
 from bot.chat.talking.follow_ups import FollowUps, Standing
 from bot.chat.talking.helpers import Helpers
 from bot.chat.talking.phrases import Feedback, is_new_topic, is_plan, is_question, topic_of
 from bot.chat.talking.remarks import Remark, has_given_up
 from bot.inputs import Reading
 from bot.replies import fixes_reply
-from index.results import Hints
+from index.results import Hints, Turn
 from knowledge.store.chat.questions import SavedReply
 from knowledge.text.terms import terms_of
 
@@ -25,6 +26,7 @@ class TalkingBack:
     def __init__(self, context: Context, replying: Replying, asking: Asking, follow_ups: FollowUps) -> None:
         self._context, self._rules, self._gate = context, context.rules, replying.gate
         self._asking, self._follow_ups, self._helpers = asking, follow_ups, Helpers(context)
+        self._conversing = Conversing(context)
 
     async def hear(
         self, message: Message, standing: Standing, said: Feedback | None, reading: Reading, responder: Responder
@@ -51,6 +53,9 @@ class TalkingBack:
             remark = "plan"
         is_apart = not (message.to_bot or (message.in_thread and not message.direct))
         is_fresh = is_apart and is_new_topic(message.text)
+        may_converse = is_theirs and remark == "unclear" and not is_fresh
+        if may_converse and (decision := await self._converse(message, standing, responder)):
+            return decision
         if not said and (is_fresh or is_question(message.text)):
             if decision := await self._look_up(message, standing, reading, responder, is_fresh=is_fresh):
                 return decision
@@ -60,6 +65,33 @@ class TalkingBack:
         if not (is_theirs or await asyncio.to_thread(handled.add, key, now=self._context.clock.now())):
             standing = standing._replace(saved=replace(standing.saved, remarks=(*standing.saved.remarks, remark)))
         return await self._follow_ups.remark(message, standing, remark, responder)
+
+    async def so_far(self, message: Message, standing: Standing | None, responder: Responder) -> list[Turn]:
+        """What the language model should know of the conversation that a new question comes out of."""
+        is_theirs = standing and message.addressed and standing.is_for(message.author)
+        if not (standing and is_theirs and self._conversing.has_turns_left(standing.saved, message.place)):
+            return []
+        return turns_of(await conversation_up_to(message, standing.first_url, responder))
+
+    async def _converse(self, message: Message, standing: Standing, responder: Responder) -> Decision | None:
+        """None where no language model takes part."""
+        saved, place = standing.saved, message.place
+        if self._conversing.is_used_up(saved):
+            has_helpers = self._rules.moderator_channel(place) or self._rules.helper_role(place)
+            is_open = standing.question and standing.question.state not in ("fixed", "handed")
+            if has_helpers and is_open and not self._rules.is_private(place):  # Otherwise it is the asker's choice.
+                return await self.call_helper(message, standing, responder)
+            return await self._follow_ups.remark(message, standing, "stuck", responder)
+        if not self._conversing.has_turns_left(saved, place):
+            return None
+        so_far = await conversation_up_to(message, standing.first_url, responder)
+        if (written := await self._conversing.respond(saved, so_far, place, message.author, responder)) is None:
+            return None
+        reply, saved = written
+        if reply:
+            return await self._follow_ups.go_on(message, standing, reply, saved, responder, "conversation")
+        remark: Remark = "unanswered" if is_question(message.text) else "unclear"
+        return await self._follow_ups.remark(message, standing._replace(saved=saved), remark, responder)
 
     async def call_helper(self, message: Message, standing: Standing | None, responder: Responder) -> Decision:
         """Anyone may ask for a person, with or without a question."""
@@ -79,8 +111,9 @@ class TalkingBack:
         topic = topic_of(message.text)
         if not (topic or is_fresh):
             return None
+        so_far = await self.so_far(asked, standing, responder) if is_fresh else []
         async with self._context.workload.turn(message.author.digest) as turn:
-            draft = await self._asking.draft(asked, reading, turn)
+            draft = await self._asking.draft(asked, reading, turn, responder if is_fresh else None, so_far)
             is_new = not draft.saved.repeats(saved) and bool(draft.saved.offered_keys or is_question(message.text))
             stands_alone = is_new and (is_fresh or draft.saved.verdict == "answer")
             if not stands_alone:
@@ -94,6 +127,5 @@ class TalkingBack:
         fitting = [fix for fix in answer.fixes if topic.intersection(terms_of(f"{fix.title} {fix.text}"))][:1]
         if not fitting:
             return None
-        saved = replace(saved, verdict="maybe", tried=saved.seen, fixes=(FixPointer.to(fitting[0]),), systems=())
-        reply = fixes_reply(notices.MAY_ANSWER, fitting)
+        reply, saved = fixes_reply(notices.MAY_ANSWER, fitting), saved.going_on_with(fitting[0])
         return await self._follow_ups.go_on(message, standing, reply, saved, responder, "question about the fix")

@@ -24,6 +24,8 @@ class Voting:
         for fix in on:
             cast = self._store.votes.cast
             cast(signature, fix.key, person.digest, helpful=helpful, error=error, fix_id=fix.id, role=role)
+            if helpful and role == "asker":
+                self._store.suggestions.confirm(fix.key, person.digest, self._context.clock.now())
 
     def against_all(self, saved: SavedAnswer, person: Person, role: Role) -> None:
         """The texts that it showed, or else the threads that it linked. It blocks."""

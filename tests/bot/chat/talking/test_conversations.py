@@ -95,7 +95,7 @@ async def test_a_private_result_goes_on_privately_and_is_for_maintainers_until_i
     assert second.private and [it.audience for it in chat.store.questions] == ["maintainers"]
     (shared,) = await chat.press(second, "Share")
     assert not shared.private and cures_in(shared) == cures_in(second)
-    assert [it.audience for it in chat.store.questions] == [None]
+    assert [it.audience.startswith(f"open:{chat.platform}") for it in chat.store.questions] == [True]
 
 
 async def test_a_direct_message_is_a_conversation_too(chat):
