@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from bot.cli.model_calls import agree_on_calls, with_model_option
 from bot.cli.opening import open_archive
 from bot.cli.tables import LONGEST_CELL, print_table
 from bot.cli.terminal import print_json
@@ -42,13 +43,15 @@ _FIX_CHARS = 1300  # all that a reply shows, since that is what is judged
 @click.option("--show", type=click.IntRange(0), default=5, show_default=True, help="How many answers to print.")
 @click.option("--judge", is_flag=True, help="Go through the last replay's answers and say which are right.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures and every answer as JSON.")
-def command(since: datetime | None, saved: bool, show: int, judge: bool, as_json: bool) -> None:
+@with_model_option
+def command(since: datetime | None, saved: bool, show: int, judge: bool, as_json: bool, with_model: bool) -> None:
     """Show what the bot would have said to the archive's own error questions.
 
     Each is asked in date order, of only the threads and posts that existed at the time.
     """
-    if since and (saved or judge):
-        raise click.UsageError("--since starts a new replay, so it cannot go with --saved or --judge.")
+    if (since or with_model) and (saved or judge):
+        option = "--since" if since else "--with-model"
+        raise click.UsageError(f"{option} starts a new replay, so it cannot go with --saved or --judge.")
     if judge and as_json:
         raise click.UsageError("--judge asks you questions, so it cannot go with --json.")
     with open_archive() as archive:
@@ -57,11 +60,14 @@ def command(since: datetime | None, saved: bool, show: int, judge: bool, as_json
             if replay is None:
                 raise SeenitError("No replay has been saved in this home by this release. Run `seenit replay` first.")
         else:
-            from bot.replay.running import run_replay
+            from bot.replay.running import count_questions, run_replay
 
             if not archive.store.threads.count():
                 raise SeenitError("There is nothing to replay. Import an archive first, with `seenit import`.")
-            replay = run_replay(archive, since.date() if since else None)
+            first_day = since.date() if since else None
+            if with_model:
+                agree_on_calls(archive, count_questions(archive, first_day))
+            replay = run_replay(archive, first_day, assisted=with_model)
         if judge:
             _judge(archive, Review(archive, replay, MAINTAINER))
         review = Review(archive, replay, MAINTAINER)

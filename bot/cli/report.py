@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from bot.cli.model_calls import agree_on_calls, with_model_option
 from bot.cli.opening import open_archive
 from bot.cli.tables import print_table
 from bot.cli.terminal import print_json
@@ -30,7 +31,8 @@ _RESPONSES = {"answers": "answers", "suggests": "suggests", "nothing": "has noth
 @click.option(
     "--html", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), help="Write one page with charts."
 )
-def command(limit: int, days: int, private: bool, as_json: bool, html: Path | None) -> None:
+@with_model_option
+def command(limit: int, days: int, private: bool, as_json: bool, html: Path | None, with_model: bool) -> None:
     """Group the archive's and the chat's errors by cause.
 
     It lists the ones that recur most, that the bot cannot answer or that are rising, the answers that were voted
@@ -41,7 +43,10 @@ def command(limit: int, days: int, private: bool, as_json: bool, html: Path | No
     with open_archive() as archive:
         archive.indexer.catch_up()
         viewer = MAINTAINER if private else PUBLIC if html else MEMBER  # A page gets passed on.
-        report = Reporter(TodaysAnswers(Answerer(archive)), viewer, days).report(limit)
+        reporter = Reporter(today := TodaysAnswers(Answerer(archive)), viewer, days)
+        if with_model:
+            agree_on_calls(archive, today.use_model_for(reporter.recurring[:limit]))
+        report = reporter.report(limit)
     if html:
         from bot.web.rendering import report_file
 

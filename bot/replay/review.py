@@ -29,6 +29,7 @@ from knowledge.viewer import Viewer
 
 class Summary(Struct, frozen=True, kw_only=True):
     ran_at: datetime
+    assisted: bool
     changes_since: int  # threads that have changed since
     questions: int
     undated: int
@@ -89,6 +90,7 @@ class Review:
         in_chat = [right for (key, _), right in self._judgements.all().items() if key.startswith(CHAT_SITES)]
         return Summary(
             ran_at=replay.ran_at,
+            assisted=replay.assisted,
             changes_since=self._archive.store.threads.count_changes(replay.revision),
             questions=len(self._questions),
             undated=replay.undated,

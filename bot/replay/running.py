@@ -10,7 +10,7 @@ from bot.core.answering import Answerer
 from bot.core.archive import Archive
 from bot.core.locks import held_or_busy
 from bot.replay.evidence import find_evidence
-from bot.replay.history import Timeline
+from bot.replay.history import Timeline, as_of
 from bot.replay.progress import clear_progress, recording_progress
 from bot.replay.saved_replay import Offer, Replayed, SavedReplay, lock_of, save_replay
 from index.extract.analysis import Analysis
@@ -24,12 +24,25 @@ from knowledge.errors.signatures import cause_id
 from knowledge.fixes import Fix
 from knowledge.notes.editing import signature_of
 from knowledge.problems import TooLargeError
+from knowledge.store import Store
 from knowledge.threads import Thread
 from knowledge.viewer import MAINTAINER, Viewer
 
 LOWEST_CAUTION = 0.3
 _WORTH_WORKERS = 100  # questions
 _MOST_WORKERS = 3
+
+
+class _ViewOfThatDay(View):
+    """Gives the language model each thread as it stood when the question was asked."""
+
+    def __init__(self, view: View, store: Store, moment: datetime) -> None:
+        super().__init__(view.index, view.viewer)
+        self._store, self._moment = store, moment
+
+    def thread(self, key: str) -> Thread | None:
+        thread = self._store.threads.get(key)
+        return as_of(thread, self._moment) if thread and self.viewer.may_see(thread.audience) else None
 
 
 def question_error(thread: Thread) -> FoundError | None:
@@ -43,29 +56,34 @@ def question_error(thread: Thread) -> FoundError | None:
     return errors[0] if errors and errors[0].role == "cause" else None
 
 
-def run_replay(archive: Archive, since: date | None = None) -> SavedReplay:
+def run_replay(archive: Archive, since: date | None = None, *, assisted: bool = False) -> SavedReplay:
     """Replays, and saves the result in the home. With `since`, older threads are there but are not asked."""
     busy = "Another replay is running. `seenit replay --saved` shows it once it has finished."
     with held_or_busy(lock_of(archive.home), busy, wait=1):
         clear_progress(archive.home)  # a killed replay leaves its own
-        replay = _replay(archive, since)
+        replay = _replay(archive, since, assisted=assisted)
         save_replay(archive.home, replay)
         return replay
 
 
-def _replay(archive: Archive, since: date | None) -> SavedReplay:
+def count_questions(archive: Archive, since: date | None) -> int:
+    return len(_questions(archive, since)[0])
+
+
+def _replay(archive: Archive, since: date | None, *, assisted: bool) -> SavedReplay:
     threads = archive.store.threads
     revision = threads.revision
     # Asked once, at the lowest caution: a higher one only drops the less confident answers.
     caution = Answerer(archive).caution
     caution = replace(caution, min_confidence=min(caution.min_confidence, LOWEST_CAUTION))
+    caution = replace(caution, trusts_generated=False)  # a saved replay holds no text, so it could not be shown again
     questions, undated = _questions(archive, since)
     results, level = [], _level_index(archive)
     with (
         archive.indexer.progress("Replaying", len(questions)) as advance,
         recording_progress(archive.home, len(questions)) as record,
     ):
-        for question, answer in ask_in_order(archive, questions, caution):
+        for question, answer in ask_in_order(archive, questions, caution, assisted=assisted):
             results.append(_result(archive, question, answer, level))
             advance(1)
             record(len(results))
@@ -76,6 +94,7 @@ def _replay(archive: Archive, since: date | None) -> SavedReplay:
         ran_at=datetime.now(UTC),
         lowest_caution=caution.min_confidence,
         undated=undated,
+        assisted=assisted,
         questions=results,
     )
 
@@ -95,7 +114,7 @@ def _questions(archive: Archive, since: date | None) -> tuple[list[tuple[datetim
 
 
 def ask_in_order(
-    archive: Archive, questions: list[tuple[datetime, str]], caution: Caution
+    archive: Archive, questions: list[tuple[datetime, str]], caution: Caution, *, assisted: bool = False
 ) -> Iterator[tuple[Thread, Answer]]:
     """The throw-away index is only ever given what came before the question, so nothing later can reach it."""
     threads, answerer, level = archive.store.threads, Answerer(archive), _level_index(archive)
@@ -121,7 +140,10 @@ def ask_in_order(
             index.put_analysed([*ready, *analyses])
             if question := threads.get(key):
                 text, viewer = question.posts[0].body, Viewer.of(question.audience)
-                yield question, answerer.ask_of(View(index.snapshot(), viewer), text, caution)
+                view = View(index.snapshot(), viewer)
+                if assisted and question.created_at:
+                    view = _ViewOfThatDay(view, archive.store, question.created_at)
+                yield question, answerer.ask_of(view, text, caution, assisted=assisted)
 
 
 def _level_index(archive: Archive) -> Snapshot:

@@ -43,6 +43,7 @@ class SavedReplay(Struct, frozen=True, kw_only=True):
     lowest_caution: float
     undated: int  # error questions that could not be placed in time
     questions: list[Replayed]
+    assisted: bool = False  # the language model was asked too
 
 
 def lock_of(home: Home) -> filelock.BaseFileLock:

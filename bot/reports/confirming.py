@@ -21,7 +21,12 @@ def mark_of(fix: ScoredFix) -> str:
 def note_confirming(fix: ScoredFix, cause: Cause, today: TodaysAnswer, store: Store) -> Thread:
     if not reads_as(today.asked, cause.signature):
         raise UnusableNoteError("Only one line of this error is known, and it needs more. Paste the whole error below.")
-    return make_note(title=fix.title, error=today.asked, fix=replace(source_of(fix, store), body=fix.whole_text))
+    return make_note(title=title_of(fix), error=today.asked, fix=replace(source_of(fix, store), body=fix.whole_text))
+
+
+def title_of(fix: ScoredFix) -> str:
+    """A thread may have been opened about something else, so a note taken from one is named after its error."""
+    return "" if fix.kind == "thread" else fix.title
 
 
 def source_of(fix: ScoredFix, store: Store) -> Post:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from bot.core.answering import Answerer
@@ -11,7 +12,7 @@ from index.deciding.vouching import is_generic
 from index.results import Answer, HeldFix, Hints, ScoredFix
 from knowledge.markup.drafts import fenced
 from knowledge.store.tallies import votes_stamp
-from knowledge.viewer import Viewer
+from knowledge.viewer import Viewer, is_private
 
 Response = Literal["answers", "suggests", "nothing"]
 _CANDIDATES, _HELD = 8, 2
@@ -35,8 +36,17 @@ class TodaysAnswers:
         self.answerer = answerer
         self._known: dict[tuple[str, Viewer], TodaysAnswer] = {}
         self._lately: dict[tuple[str, Viewer, bool], tuple[float, Response]] = {}
+        self._for_the_model: set[str] = set()
         self._stamp: object = None
         self._lock = threading.Lock()
+
+    def use_model_for(self, causes: Iterable[Cause]) -> int:
+        """Returns the most calls that this can take. It blocks on each, so it is for the terminal."""
+        sends_private = self.answerer.archive.settings.assistant.private
+        self._for_the_model = {
+            one.id for one in causes if sends_private or not any(map(is_private, one.askers.audiences))
+        }
+        return len(self._for_the_model)
 
     def to(self, cause: Cause) -> TodaysAnswer:
         archive = self.answerer.archive
@@ -48,9 +58,8 @@ class TodaysAnswers:
                 self._stamp, self._known = stamp, {}
             if question not in self._known:
                 text, viewer = question
-                self._known[question] = _told(
-                    text, self.answerer.ask(fenced(text), viewer, hints=Hints(every_candidate=True))
-                )
+                ask = self.answerer.ask_as_operator if cause.id in self._for_the_model else self.answerer.ask
+                self._known[question] = _told(text, ask(fenced(text), viewer, hints=Hints(every_candidate=True)))
             self._lately[_identity(cause)] = (time.monotonic(), self._known[question].response)
             return self._known[question]
 

@@ -9,7 +9,7 @@ from aiohttp import web
 from bot.core.answering import Answerer
 from bot.settings import Settings
 from bot.web.guards import add_safety_headers, guard
-from bot.web.pages import ask, assets, mcp, note_editor, queue, replay, report, sign_in, threads
+from bot.web.pages import ask, assets, mcp, note_editor, queue, replay, report, sign_in, suggestions, threads
 from bot.web.site import SITE, Site
 from bot.web.tokens import Tokens
 from knowledge.problems import SeenitError
@@ -17,7 +17,7 @@ from knowledge.text.addresses import is_loopback
 
 log = logging.getLogger(__name__)
 
-PAGES = (ask, assets, mcp, note_editor, queue, replay, report, sign_in, threads)
+PAGES = (ask, assets, mcp, note_editor, queue, replay, report, sign_in, suggestions, threads)
 _FINISH_SECONDS = 10
 
 

@@ -24,6 +24,7 @@ class NoteForm(Struct, omit_defaults=True):
     replace: str = ""  # the version of another note that may be replaced
     origin: str = ""  # the key of the thread that the fix was taken from
     post: Annotated[int, Meta(ge=0, le=2**62)] = 0  # and the number of the post there
+    suggestion: str = ""  # the key of the generated text that it was taken from
     private: bool = False  # the form was filled from a private channel
     publish: bool = False  # and the maintainer agrees to make that public
     back: str = ""

@@ -72,15 +72,22 @@ def copy_of(post: Post, thread: Thread, words: str | None = None) -> Post:
 
 
 def make_note(*, title: str, error: str, fix: Post, audience: str | None = None) -> Thread:
-    """A fix with no date is dated now. An error has one note for each audience."""
-    found = _first_error(error.strip())
+    """A fix with no date is dated now. An error has one note for each audience.
+
+    `error` may also be a question on one line. That is then the title, by which the same question finds it.
+    """
+    if re.fullmatch(r".{8,200}\?", question := error.strip()) and not errors_of_note(fenced(question)):
+        title, subject = question, question.lower()
+    else:
+        found = _first_error(error.strip())
+        title, subject = " ".join(title.split()) or found.text[:200], found.signature
     if not fix.body.strip():
         raise UnusableNoteError("The fix is empty. Say what to do.")
     moment = fix.created_at or datetime.now(UTC)
     return Thread(
-        id=f"note/{cause_id(found.signature)}" + (f"/{audience}" if audience else ""),
+        id=f"note/{cause_id(subject)}" + (f"/{audience}" if audience else ""),
         audience=audience,
-        title=" ".join(title.split()) or found.text[:200],
+        title=title,
         kind="note",
         posts=(
             Post(number=1, body=fenced(error.strip()), created_at=moment),
@@ -116,7 +123,7 @@ def save_note(store: Store, note: Thread, *, editing: str = "", version: str = "
             for other in stored
             if other is not edited
             and other.audience == note.audience
-            and (other.key == note.key or signature_of(other) == signature)
+            and (other.key == note.key or (signature and signature_of(other) == signature))
         ]
         if rivals and _words(rivals[0]) == _words(note) and not edited:
             store.votes.clear(rivals[0].key)

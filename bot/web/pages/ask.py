@@ -7,6 +7,7 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from bot.core.answer_json import Json, answer_json, error_json
+from bot.core.asker import Asker
 from bot.core.decision_log import log_decision
 from bot.core.forum import where_to_ask
 from bot.core.sharing import Turn
@@ -15,11 +16,12 @@ from bot.inputs.model import ReadPart
 from bot.replies import labels
 from bot.replies.new_topic import new_topic_link
 from bot.reports.error_excerpts import excerpt_of
-from bot.web.access import is_maintainer, viewer_of
+from bot.web.access import client_of, is_maintainer, role_of, viewer_of
 from bot.web.bodies import paste_text, read_paste
 from bot.web.log_view import log_stretches
 from bot.web.refusals import RefusalError
 from bot.web.site import SITE, json_response
+from bot.web.tokens import Role
 from index.results import Answer, Hints
 from knowledge.errors import FoundError
 from knowledge.text.secrets import mask_secrets
@@ -44,7 +46,7 @@ make: *** [Makefile:5: distance] Error 1
 async def form(request: web.Request) -> web.Response:
     site = request.app[SITE]
     status = await site.work(site.answerer.status)
-    return await site.page(request, "ask.html", archive=status, example=EXAMPLE, limit=site.paste_bytes)
+    return await site.page(request, "ask.html", 200, archive=status, example=EXAMPLE, **_form_values(request))
 
 
 @routes.post("/")
@@ -61,6 +63,7 @@ async def ask(request: web.Request) -> web.Response:
         return site.render(
             request,
             "answer.html",
+            200,
             here="/?asked",
             answer=answer,
             heading=labels.heading(answer),
@@ -75,7 +78,7 @@ async def ask(request: web.Request) -> web.Response:
             nearest=labels.NEAREST,
             excerpt=_excerpt(reading.text, answer) if is_maintainer(request) else None,
             new_topic=new_topic_link(forum, error, words) if forum else None,
-            limit=site.paste_bytes,
+            **_form_values(request),
         )
 
     return await _answer(request, respond)
@@ -94,6 +97,20 @@ async def ask_for_json(request: web.Request) -> web.Response:
         return json_response(fields)
 
     return await _answer(request, respond)
+
+
+def _asker(request: web.Request) -> Asker | None:
+    """None where the language model may not be used."""
+    site = request.app[SITE]
+    settings, role = site.archive.settings.assistant, role_of(request)
+    if not settings.url or (role is Role.VISITOR and not settings.visitors):
+        return None
+    return Asker(site.tokens.sign(Role.MAINTAINER, f"asker {role.name} {client_of(request)}")[:32])
+
+
+def _form_values(request: web.Request) -> dict[str, object]:
+    site = request.app[SITE]
+    return {"limit": site.paste_bytes, "model": _asker(request) and site.archive.settings.assistant.model}
 
 
 def _errors_by_file(reading: Reading, answer: Answer) -> tuple[ReadPart, list[FoundError]]:
@@ -119,7 +136,7 @@ async def _answer(request: web.Request, respond: Callable[[Reading, Answer], web
         reading = await _read(request, turn, take_room)
         started, hints = time.perf_counter(), Hints(misread=reading.misread)
         answer = await site.answerer.answer(
-            reading.text, viewer_of(request), reading.errors, hints, compute=turn.compute
+            reading.text, viewer_of(request), reading.errors, hints, compute=turn.compute, asker=_asker(request)
         )
         log_decision("web", "replied", "asked", verdict=answer.verdict, seconds=round(time.perf_counter() - started, 4))
         return await turn.compute(lambda: respond(reading, answer))

@@ -139,6 +139,7 @@ async def save(request: web.Request) -> web.Response:
             raise UnusableNoteError("This came from a private channel. Tick the box to make it public.")
         note = make_note(title=form.title, error=form.error, fix=_credited(site.archive, form))
         key = save_note(site.archive.store, note, editing=form.key, version=form.version, replacing=form.replace)
+        site.archive.store.suggestions.drop(form.suggestion)
         site.archive.indexer.apply_edits()
         return key
 

@@ -7,7 +7,7 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from bot.reports.causes import gather_causes
-from bot.reports.confirming import mark_of, note_confirming
+from bot.reports.confirming import mark_of, note_confirming, title_of
 from bot.reports.doubted import doubted
 from bot.reports.report import Reporter
 from bot.web.access import is_maintainer, viewer_of
@@ -52,12 +52,17 @@ async def page(request: web.Request) -> web.Response:
         listed = list(islice(due, _PER_PAGE))
         notes = keys_by_signature(site.archive.store)
         following = listed[-1][0] + 1 if len(listed) == _PER_PAGE else len(reporter.recurring)
+        causes, maintainer = [cause for _, cause in listed], is_maintainer(request)
+        if (done := reporter.causes.find(view.done)) and done not in causes:  # confirmed in the report
+            causes.insert(0, done)
         return site.render(
             request,
             "queue.html",
             view=view,
-            rows=[(reporter.row(cause), notes.get(cause.signature)) for _, cause in listed],
-            doubted=doubted(site.answerer) if is_maintainer(request) and not view.start else None,
+            rows=[(reporter.row(cause), notes.get(cause.signature)) for cause in causes],
+            held={cause.id: site.todays_answers.to(cause).held for cause in causes if maintainer},
+            suggestions=site.archive.store.suggestions.confirmed() if maintainer and not view.start else [],
+            doubted=doubted(site.answerer) if maintainer and not view.start else None,
             waiting=site.waiting(),
             any_recurring=bool(reporter.recurring),
             following=following if following < len(reporter.recurring) else None,
@@ -76,14 +81,15 @@ async def confirm(request: web.Request) -> web.Response:
         if cause is None:
             raise no_such_error()
         today = site.todays_answers.to(cause)
-        fix = next((fix for fix in today.candidates if mark_of(fix) == (form.fix or form.edit)), None)
+        candidates = (*today.candidates, *(one.fix for one in today.held))
+        fix = next((fix for fix in candidates if mark_of(fix) == (form.fix or form.edit)), None)
         if fix is None:
             raise RefusalError(
                 409, "That fix is no longer among this error's candidates. Go back, and reload the page."
             )
         private = cause.is_private or fix.audience is not None
         draft = NoteForm(
-            title=fix.title[:200],
+            title=title_of(fix)[:200],
             error=today.asked,
             fix=fix.whole_text,
             author=(fix.author or "")[:80],

