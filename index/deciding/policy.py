@@ -79,7 +79,8 @@ def choose(found: Retrieved, scored: Sequence[ScoredFix], votes: Reception) -> l
     choices = _with_marks_leading(choices)
     kept: list[int] = []
     for place in _in_order(choices):
-        if not any(is_same[place, other] and not _for_other_systems(choices[place], choices[other]) for other in kept):
+        alike_before = (choices[other] for other in kept if is_same[place, other])
+        if not any(_stands_for(other, choices[place]) for other in alike_before):
             kept.append(place)
     return [choices[place] for place in kept[:MOST_FIXES]]
 
@@ -147,6 +148,13 @@ def _in_order(choices: Mapping[int, Choice]) -> list[int]:
         return choice.was_tried, not leads, -min(choice.rank, mark.rank), choice is not mark
 
     return sorted(choices, key=order)
+
+
+def _stands_for(one: Choice, other: Choice) -> bool:
+    """Of two that say the same. A moderator's mark stays, or another post would speak for its thread."""
+    if other.of_thread is not None and "approved" in other.fix.traits and not one.fix.accepted:
+        return False
+    return not _for_other_systems(one, other)
 
 
 def _for_other_systems(one: Choice, other: Choice) -> bool:

@@ -60,6 +60,15 @@ async def test_a_mark_leads_its_thread_however_it_reads(client, answerer, archiv
     assert (answer.verdict, answer.fixes[0].post_number) == ("answer", 4)
 
 
+async def test_a_mark_speaks_for_its_thread_also_where_a_built_in_text_says_the_same(client, answerer, archive):
+    error = "fatal: not a git repository (or any of the parent directories): .git"
+    (builtin,) = answerer.ask(error).fixes
+    thread = make_thread(861, "Odd", "It stops.", f"```\n{error}\n```", "Pass `--no-pouch`.", builtin.text)
+    add(archive, thread)
+    await change(client, "/thread/fix", key=thread.key, post="4")
+    assert next(match.fix.post_number for match in answerer.ask(error).matches if match.key == thread.key) == 4
+
+
 async def test_wrong_rejects_one_post_and_can_be_undone(client, answerer, archive):
     def offered():
         answer = answerer.ask(MISSING)
