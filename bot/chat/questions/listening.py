@@ -12,7 +12,7 @@ from bot.chat.model import Decision, Message, Responder
 from bot.chat.questions.asking import Asking, load_of
 from bot.chat.questions.surroundings import earlier_messages, find_log, is_helped_since_reply, is_tool_output
 from bot.chat.talking.follow_ups import FollowUps, Standing
-from bot.chat.talking.phrases import Feedback, is_advice, is_question, is_thanks, prose_of, read_follow_up, topic_of
+from bot.chat.talking.phrases import Feedback, is_advice, is_thanks, prose_of, read_follow_up, topic_of, wants_help
 from bot.chat.talking.talking_back import TalkingBack
 from bot.inputs import Reading, has_more_to_read
 from knowledge.errors import read_errors
@@ -83,6 +83,8 @@ class Listening:
         if standing and self._goes_on(message, standing, said, reading):
             if await self._is_for_a_helper(message, responder):
                 return Decision("quiet", "a person is helping")
+            if not (is_to_bot or said or any(it.own for it in await earlier_messages(message, responder))):
+                return Decision("quiet", "nothing to add")  # It was written before the reply came.
             if has_log or not is_to_bot or (said and said.outcome != "thanks"):
                 return standing
         if not is_to_bot or (message.edited and not message.addressed):
@@ -159,7 +161,7 @@ class Listening:
         """Talk must cost no search. A forum post is a question by its place, and a reply is for someone else."""
         if message.in_thread or message.about or message.text.startswith("@"):
             return False
-        return (message.titled or is_question(message.text)) and bool(topic_of(message.text))
+        return (message.titled or wants_help(message.text)) and bool(topic_of(message.text))
 
     @staticmethod
     async def _is_reply_to_another(message: Message, responder: Responder) -> bool:

@@ -52,7 +52,11 @@ _PHRASES = {
     """,
     "refers back": r"\b(?:that|this|it|those|these|both|instead|there|you|your)\b",
     "catch": r"\b(?:but|however|though|although|except|yet)\b|\b(?:new|another|different) (?:error|problem|issue)",
-    "plan": r"(?:\b(?:will|ill|going to|gonna|let me|lemme|trying|later|in advance|anyway)|'ll)\b",
+    "plan": r"""
+        (?:\b(?:will|ill|going to|gonna|let me|lemme)|'ll) (?:\w+ )?(?:try|give|do|check|test|look|report|let|see)\b
+        \b(?:in advance|anyway)\b
+    """,
+    "in need": r"n't\b|\b(?:not|cannot|unable|fail\w*|crash\w*|gives|hangs|broken|slow|need|want|trying to)\b",
     "own setup": r"""
         \b(?:i'm|im|i am|we're|we are|this is|it's|mine is) (?:\w+ly )?(?:on|using|running|building (?:on|with))\b
         \b(?:i|we) use\b|\bmy (?:os|system|distro|machine|version) is\b|^(?:platform|os|system):

@@ -97,6 +97,11 @@ def is_question(text: str) -> bool:
     return "?" in plain or _has("question", _words(plain)) or _has("asking", plain)
 
 
+def wants_help(text: str) -> bool:
+    """A question, or word of some trouble, such as "nginx gives 502"."""
+    return is_question(text) or _has("in need", _plain(text))
+
+
 def is_new_topic(text: str) -> bool:
     """It can be understood without what was said before."""
     words = _words(_plain(text))

@@ -16,6 +16,7 @@ async def test_it_is_answered_unasked_only_when_sure_and_where_it_watches(chat):
     assert await chat.say(ICON, chat.general) == []
     (reply,) = await chat.say(ICON)
     assert CURE in reply.text
+    assert CURE in (await chat.say("I want to change the window icon", by=chat.ben))[0].text
 
 
 async def test_talk_costs_no_search(chat, monkeypatch):

@@ -172,6 +172,15 @@ async def test_in_its_thread_the_asker_needs_no_mention_and_another_error_is_a_n
     assert states(chat) == ["answered", "fixed"]
 
 
+async def test_what_was_written_before_the_reply_came_is_no_response_to_it(chat):
+    await chat.start()
+    await chat.stop()
+    opening, _ = await chat.open_thread(SOLVED_PASTE, mention=True)
+    await chat.say("It is a fresh checkout, by the way.", thread=opening)
+    (reply,) = await chat.start()
+    assert "-ldl" in reply.text
+
+
 async def test_it_steps_back_once_a_person_is_helping_until_it_is_called(chat):
     await chat.start(chat={"offer_to_save": False})
     chat.add(*POUCH_THREADS)
