@@ -11,6 +11,7 @@ from knowledge.text.decoding import well_formed
 # "title": only the title is known, so it is never offered as a fix.
 # "note": written by a maintainer. "builtin": one of seenit's own notes.
 # "page": a section of the project's docs. Post 1 is its heading and the errors that it shows, post 2 its text.
+#   A chapter with no text of its own has only post 1, which lists the headings under it.
 # "change": a merged pull request that quotes an error. Its one post is its description, dated at the merge.
 ThreadKind = Literal["thread", "title", "note", "builtin", "page", "change"]
 # "rejected": a maintainer said that it is no fix. "lapsed": its author rewrote it after it was approved.
@@ -56,6 +57,7 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tagged_solved: bool = False  # marked solved as a whole, with no post named
     fix_rejected: bool = False  # a maintainer said that no post here is a fix
     tags: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()  # for a section of the docs: from its page's title down to its own
     audience: str | None = None  # the one private channel that may see it, such as "slack:C0123"
     partial: bool = False  # the source may hold only some of the posts, as one month of mail does
     listed_at: datetime | None = None  # for a title-only topic; for one from a backup, its last change
@@ -68,8 +70,9 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def link(self) -> str | None:
-        """A mailed thread has no address of its own, but its first mail may."""
-        return self.url or (self.posts[0].url if self.posts and self.id.startswith("mail:") else None)
+        """A mailed thread or a note from the docs has no address of its own, but its first post may."""
+        is_linked_by_post = self.posts and (self.headings or self.id.startswith("mail:"))
+        return self.url or (self.posts[0].url if is_linked_by_post else None)
 
     @property
     def mailing_list(self) -> str | None:

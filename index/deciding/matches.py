@@ -21,10 +21,12 @@ def matches_of(found: Retrieved, choices: Sequence[Choice], votes: Reception, le
     records, confidences = found.records, found.scores.confidence.tolist()
     if not records:
         return []
+    # A second page is worth more to the reader than a second section of the first.
+    worths = (found.scores.confidence + found.scores.same_problem).tolist() if found.sections else confidences
 
     def order(row: int) -> tuple[bool, bool, float]:
         key = records[row].key
-        return key != leading, key in found.set_aside, -confidences[row] * favour(votes.by_thread[key])
+        return key != leading, key in found.set_aside, -worths[row] * favour(votes.by_thread[key])
 
     best = {choice.fix.key: choice.fix for choice in reversed(choices)}
     standing = (row for row, record in enumerate(records) if record.key in best or not votes.vetoes_thread(record.key))

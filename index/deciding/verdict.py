@@ -14,11 +14,12 @@ from knowledge.fixes.reception import NO_VOTES, Reception
 
 # Things to try are shown when the first is this likely. About half of such replies then hold the remedy.
 WORTH_READING = 0.18
-_WORTH_READING_IN_WORDS = 0.1  # for a question with no error, where the choice is between a quote and a link
-WORTH_TRYING, _BESIDE_THE_BEST = 0.07, 0.1
+_WORTH_READING_IN_WORDS = 0.07  # for a question with no error, where the choice is between a quote and a link
+WORTH_TRYING, _WORTH_TRYING_IN_WORDS, _BESIDE_THE_BEST = 0.07, 0.04, 0.1
 _WORTH_A_LOOK = 0.15  # from here on, about half of the threads were judged the same or related
 # A broad question in plain words spreads its probability over the many threads that fit it.
-_WORTH_A_LOOK_IN_WORDS, _WORTH_QUOTING_IN_WORDS = 0.05, 0.08
+_WORTH_A_LOOK_IN_WORDS, _WORTH_QUOTING_IN_WORDS = 0.05, 0.02
+_MORE_IN_A_SMALL_ARCHIVE, _PAGE_WORTH_QUOTING = 0.1, 0.27
 _SOURCES = 3
 _UNRELATED = 0.01  # a small archive's nearest thread can have nothing to do with the error
 
@@ -27,7 +28,7 @@ def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, vote
     question, choices = found.question, choose(found, scored, votes)
     objection = held_back(choices[0], found, caution) if choices else "no fix yet"
     matches = matches_of(found, choices, votes, leading=None if objection else choices[0].fix.key)
-    shown = _things_to_try(question, choices, matches) if objection else choices[:1]
+    shown = _things_to_try(found, choices, matches) if objection else choices[:1]
     held = held_for_maintainers(found, scored)
     # A link would lead the asker to the same advice, and a title is anybody's words too.
     unsafe = {one.fix.key for one in held} | {match.key for match in matches[:5] if found.view.harm_in(match.title)}
@@ -70,10 +71,16 @@ def _suggestions(question: Question, matches: Sequence[Match], votes: Reception)
     return likely[:_SOURCES]
 
 
-def _things_to_try(question: Question, choices: Sequence[Choice], matches: Sequence[Match]) -> list[Choice]:
+def _things_to_try(found: Retrieved, choices: Sequence[Choice], matches: Sequence[Match]) -> list[Choice]:
+    question = found.question
     if not question.errors:
         # With no error to tie it to, a passage is only as relevant as its thread.
-        fitting = {match.key for match in matches if match.same_problem >= _WORTH_QUOTING_IN_WORDS}
+        of_thread = _WORTH_QUOTING_IN_WORDS + _MORE_IN_A_SMALL_ARCHIVE * found.view.index.rarity.inexperience
+        fitting = {
+            match.key
+            for match in matches
+            if match.same_problem >= (_PAGE_WORTH_QUOTING if match.kind == "page" else of_thread)
+        }
         choices = [
             one for one in choices if one.fix.key in fitting or one.is_vouched or one.fix.is_builtin or one.fix.picked
         ]
@@ -81,5 +88,6 @@ def _things_to_try(question: Question, choices: Sequence[Choice], matches: Seque
     fresh = [choice for choice in choices if not choice.was_tried]
     if not any(choice.standing >= least or choice.is_vouched for choice in fresh):
         return []
-    least = max(WORTH_TRYING, _BESIDE_THE_BEST * max(choice.standing for choice in fresh))
+    least = WORTH_TRYING if question.errors else _WORTH_TRYING_IN_WORDS
+    least = max(least, _BESIDE_THE_BEST * max(choice.standing for choice in fresh))
     return [choice for choice in choices if choice.standing >= least or choice.is_vouched]

@@ -1,10 +1,14 @@
 """Reads a thread once, into its record and its search terms."""
 
 import re
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from index.extract.embedding_text import excerpt, gist, real_errors
 from index.extract.records import KeywordFields, RecordedError, ThreadRecord
+from index.extract.sections import cited_in, section_of
 from index.extract.standing import credits_in, mentions_in
 from index.extract.terms import State, signature_term, term_ids
 from knowledge.errors import MAX_PASTE_BYTES, FoundError, prose_of, read_errors
@@ -29,6 +33,19 @@ class Analysis(NamedTuple):
     record: ThreadRecord
     keywords: KeywordFields
     gist: str
+    pieces: tuple[str, ...] = ()  # of a section of the docs
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that is embedded for it."""
+        return self.gist, *self.pieces
+
+    def embedded(self, vectors: Mapping[str, bytes], digest: Callable[[str], bytes]) -> ThreadRecord:
+        record = replace(self.record, vector=vectors[self.gist], vector_digest=digest(self.gist))
+        if not record.section:
+            return record
+        packed, digests = b"".join(vectors[piece] for piece in self.pieces), tuple(map(digest, self.pieces))
+        return replace(record, section=replace(record.section, vectors=packed, vector_digests=digests))
 
 
 def _recorded_errors(thread: Thread, found: list[list[FoundError]]) -> tuple[RecordedError, ...]:
@@ -96,6 +113,7 @@ def analyse(thread: Thread, fix_model: ConversationModel | None = None) -> Analy
     )
     resolution = resolve(thread, fix_model)
     fix_terms = dict.fromkeys(terms_of(resolution.fix.text[:_EXCERPT_OF_FIX])) if resolution.fix else {}
+    section, pieces = section_of(thread)
     record = ThreadRecord(
         key=thread.key,
         title=thread.title,
@@ -117,6 +135,8 @@ def analyse(thread: Thread, fix_model: ConversationModel | None = None) -> Analy
         fix_term_ids=term_ids(list(fix_terms)).tobytes(),
         credits=credits_in(thread, resolution.passages),
         mentions=mentions_in(thread),
+        section=section,
+        cited=cited_in(thread),
     ).with_passages(resolution.passages)
     keywords = KeywordFields(
         title=" ".join(title_terms + parts_of(thread.title)),
@@ -126,4 +146,4 @@ def analyse(thread: Thread, fix_model: ConversationModel | None = None) -> Analy
         links=" ".join(record.links),
     )
     prose = prose_of(bodies[0][:20_000]) if bodies else ""
-    return Analysis(record, keywords, gist(thread.title, first_errors, prose))
+    return Analysis(record, keywords, gist(thread.title, first_errors, prose), pieces)

@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
+
+import numpy as np
 
 from index.encoders import Encoder, Vectors
+from index.encoders.base import unit_rows
 from index.extract.embedding_text import excerpt, gist, real_errors
 from knowledge.errors import FoundError, prose_of, read_errors
 from knowledge.questions.asker import NOTHING_SAID, AskersSetup
@@ -16,6 +20,7 @@ from knowledge.text.terms import parts_of, terms_of, terms_with_folders
 
 _MATCHED_ERRORS = 4
 _MESSAGE_TERMS = 40
+_WORDS_AT_ONCE, _LONGEST_READ = 45, 3000
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Question:
     platforms: tuple[str, ...]
     versions: dict[str, list[str]]
     embedding: Callable[[], Vectors]  # the model runs while the question is searched for by its words
+    encoder: Encoder
     setup: Setup
     tried: frozenset[str]  # the actions that the asker says did not help
     as_read: list[FoundError] | None = None  # the errors as a picture showed them, where `errors` are mended
@@ -47,6 +53,18 @@ class Question:
     @property
     def vector(self) -> Vectors:
         return self.embedding()
+
+    @cached_property
+    def whole_vector(self) -> Vectors:
+        """Of more than a long question's opening. Its first line is often a title, and counts half as much again."""
+        text = self.text[:_LONGEST_READ].strip()
+        title, words = text.partition("\n")[0], text.split()[: 3 * _WORDS_AT_ONCE]
+        if title == text and len(words) <= _WORDS_AT_ONCE:
+            return self.vector
+        parts = [" ".join(words[start : start + _WORDS_AT_ONCE]) for start in range(0, len(words), _WORDS_AT_ONCE)]
+        vectors = self.encoder.encode([title, *parts])
+        whole: Vectors = unit_rows(vectors[:1] / np.float32(2) + unit_rows(vectors[1:].sum(axis=0, keepdims=True)))[0]
+        return whole
 
     @property
     def is_only_wrapper(self) -> bool:
@@ -74,6 +92,7 @@ def read_question(
     prose = prose_of(text[:20_000])
     return Question(
         embedding=encoder.encode_meanwhile(gist("", errors, prose) or short[:400]),
+        encoder=encoder,
         text=text,
         setup=read_setup(text).updated_by(said.machine),
         tried=tried_in(text),

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from index.extract.sections import SectionRecord
 from index.extract.standing import Credit, Mention
 from knowledge.errors.model import Role
 from knowledge.fixes import Fix
@@ -46,9 +47,15 @@ class ThreadRecord(Struct, frozen=True, kw_only=True, array_like=True):
     fix_term_ids: bytes  # of the distinct terms of the fix
     credits: tuple[Credit, ...] = ()
     mentions: tuple[Mention, ...] = ()
+    section: SectionRecord | None = None
+    cited: tuple[str, ...] = ()  # the sections of docs that its first replies link
     vector: bytes = b""  # 16-bit floats
     vector_digest: bytes = b""
     packed_passages: bytes = b""  # unpacked only for the few threads that match best
+
+    @property
+    def vector_digests(self) -> tuple[bytes, ...]:
+        return self.vector_digest, *(self.section.vector_digests if self.section else ())
 
     def passages(self) -> list[Fix]:
         return msgpack.decode(self.packed_passages, type=list[Fix]) if self.packed_passages else []

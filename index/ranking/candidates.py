@@ -36,6 +36,8 @@ def quoted_candidates(found: Retrieved) -> list[Candidate]:
         for row in np.argsort(-same, kind="stable").tolist()
         if (records[row].fix or records[row].packed_passages) and records[row].key not in found.set_aside
     ]
+    if found.sections and not found.question.errors:  # They are quoted by where the question points in them.
+        rows = [row for row in rows if records[row].kind != "page"]
     candidates = []
     best = [row for row in rows[:_THREADS] if same[row] >= _LEAST_SAME]
     notes = [row for row, record in enumerate(records) if row not in best and is_note_on(found.question, record)]

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from index.ranking.agreement import SAME_FIX, Likeness, likeness_of
 from index.ranking.candidates import quoted_candidates
 from index.ranking.features import builtin_features, passage_features, with_thread_scores
+from index.ranking.paraphrases import asks_the_same
+from index.ranking.sections import section_fixes
 from index.results import ScoredFix
 from index.retrieval.features.table import Column, Features
 from index.retrieval.retriever import Retrieved
@@ -17,7 +19,7 @@ from knowledge.fixes import Fix
 from knowledge.fixes.conversation.weighing import sigmoid
 
 _EXACT, _LIKELY_POST = 0.99, 0.6
-_CLEARLY_ABOUT_IT = 0.6
+_CLEARLY_ABOUT_IT, _FAIRLY_ABOUT_IT, _FEW_TERMS = 0.6, 0.15, 4
 _UNRELATED, _RELATED = 0.04, 0.12
 _FOR_A_NEWER_ERROR = 0.2  # of a long thread, whose later fixes would otherwise answer its first error
 _BUILTIN = -1  # stands for the thread of a built-in text
@@ -51,7 +53,10 @@ def fix_table(found: Retrieved) -> FixTable:
 
 def select(found: Retrieved, model: FixModel, table: FixTable | None = None) -> list[ScoredFix]:
     """Every candidate, with the probability that it solves the question. The fitting gives a ready `table`."""
-    table = table or fix_table(found)
+    return [*_select(found, model, table or fix_table(found)), *section_fixes(found)]
+
+
+def _select(found: Retrieved, model: FixModel, table: FixTable) -> list[ScoredFix]:
     if not table.candidates:
         return []
     confidences = _chances(model, table, found)
@@ -59,6 +64,10 @@ def select(found: Retrieved, model: FixModel, table: FixTable | None = None) -> 
     if table.rows:
         elsewhere[: len(table.rows)] = table.quoted["before_error"] + table.quoted["for_another"] > 0
         confidences = under_the_rules(table, confidences, found.scores, shows_the_error(found.features))
+    if not found.question.errors and table.rows:
+        is_mark = (table.quoted["accepted"] > 0) & (table.quoted["second_part"] == 0) & ~elsewhere[: len(table.rows)]
+        marks = np.flatnonzero(is_mark)
+        confidences[marks] = np.maximum(confidences[marks], asks_the_same(found, [table.rows[mark] for mark in marks]))
     scored = zip(table.candidates, confidences.tolist(), elsewhere.tolist(), strict=True)
     return [ScoredFix.of(fix, confidence, is_elsewhere=is_elsewhere) for fix, confidence, is_elsewhere in scored]
 
@@ -124,7 +133,9 @@ def _chances(model: FixModel, table: FixTable, found: Retrieved) -> Column:
     confidences = model.together.chances(company_features(table, log_odds, same))
     # The labels hold almost no plain question that a note is about, so for a clear one the threads' scale speaks.
     by_words = np.array([found.by_words.get(fix.id, 0.0) for fix in table.candidates])
-    scores: Column = np.maximum(confidences, by_words * (by_words >= _CLEARLY_ABOUT_IT))
+    # A few words cannot match much of a note, so for them a fair match counts too, by half.
+    is_fair = (by_words >= _FAIRLY_ABOUT_IT) & (len(found.question.terms) <= _FEW_TERMS)
+    scores: Column = np.maximum(confidences, by_words * np.maximum(by_words >= _CLEARLY_ABOUT_IT, is_fair / 2))
     return scores
 
 

@@ -1,5 +1,6 @@
 """The threads, pages and notes that one viewer may see, and that may bear on a question."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from index.retrieval.features import measure
 from index.retrieval.features.context import Links, links_among
 from index.retrieval.features.table import Features
 from index.retrieval.preferring import set_aside
+from index.retrieval.sections import FoundSection, find_sections, shipped_section_model
 from index.retrieval.thread_scoring import ThreadScores, score_threads
 from index.storage.view import View
 from index.weights import ThreadModel, Weights
@@ -21,6 +23,7 @@ from knowledge.fixes import Fix
 from knowledge.notes.advising import builtin_fixes
 
 _NOTES_BY_WORDS = 2
+_KNOWN_ERROR, _WORDS_BESIDE_AN_ERROR = 0.2, 8
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,20 @@ class Retrieved:
     links: Links
     builtin: list[Fix] = field(default_factory=list)
     by_words: dict[str, float] = field(default_factory=dict)  # for notes that plain words found: their chance
+    sections: dict[str, FoundSection] = field(default_factory=dict)  # of the docs, for plain words; best first
 
     @cached_property
     def scores(self) -> ThreadScores:
         if not self.records:
             return ThreadScores(np.zeros(0), np.zeros(0))
-        return score_threads(self.model, self.features, self.links)
+        same, confidence = scores = score_threads(self.model, self.features, self.links)
+        for row, record in enumerate(self.records if self.sections else ()):
+            if record.kind == "page" and not self.question.errors:
+                same[row] = confidence[row] = 0
+            if section := self.sections.get(record.key):
+                same[row] = max(same[row], section.same_problem)
+                confidence[row] = max(confidence[row], section.confidence)
+        return scores
 
     @cached_property
     def set_aside(self) -> set[str]:
@@ -65,7 +76,33 @@ def retrieve(
             if (fix := found.records[row].fix) and fix.key not in known:
                 builtin.append(structs.replace(fix, reach="likely"))
                 by_words[fix.key] = float(found.scores.confidence[row])
-    return replace(_search(question, view, weights, hints), builtin=builtin, by_words=by_words)
+    found = _search(question, view, weights, hints)
+    return replace(_with_sections(found), builtin=builtin, by_words=by_words)
+
+
+def _with_sections(found: Retrieved) -> Retrieved:
+    """Where a thread links a section, its question is a way to find that section."""
+    question, view = found.question, found.view
+    if question.errors:  # Its words speak only where no thread is about its error.
+        is_known = found.records and found.scores.same_problem.max() >= _KNOWN_ERROR
+        if is_known or len(question.prose) < _WORDS_BESIDE_AN_ERROR:
+            return found
+    if not (question.terms and (library := view.index.library)):
+        return found
+    cited: defaultdict[str, float] = defaultdict(float)
+    for record, same in zip(found.records, found.scores.same_problem.tolist(), strict=True):
+        for citation in record.cited:
+            cited[citation] += same / len(record.cited)
+    sections = find_sections(question, library, shipped_section_model(), cited)
+    shown = {record.key: record for record in view.shown(view.index.table.by_key(list(sections)).values())}
+    records = list((found.by_key | shown).values())
+    return replace(
+        found,
+        records=records,
+        features=measure(question, records, view.index) if records else {},
+        links=links_among(records),
+        sections={key: section for key, section in sections.items() if key in shown},
+    )
 
 
 def _search(question: Question, view: View, weights: Weights, hints: Hints) -> Retrieved:

@@ -171,7 +171,8 @@ class IndexFolder:
             parts = Parts(records, Keywords(folder / "keywords", create=True), VectorIndex())
             self._write(blank, parts, job)
             with closing(self._cache()) as cache:
-                cache.keep_only(record.vector_digest for page in records.pages() for record in page.values())
+                kept = (record for page in records.pages() for record in page.values())
+                cache.keep_only(digest for record in kept for digest in record.vector_digests)
         finally:
             self._remove_unused_generations()
 

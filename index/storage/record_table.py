@@ -18,9 +18,10 @@ PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
-    has_error INTEGER NOT NULL, fix_kind TEXT, record BLOB NOT NULL
+    has_error INTEGER NOT NULL, fix_kind TEXT, is_section INTEGER NOT NULL, record BLOB NOT NULL
 );
 CREATE INDEX records_by_state ON records (has_error, fix_kind);
+CREATE INDEX records_of_sections ON records (key) WHERE is_section;
 CREATE TABLE credits (number INTEGER NOT NULL, helper TEXT NOT NULL, asker TEXT NOT NULL);
 CREATE INDEX credits_by_number ON credits (number);
 CREATE INDEX credits_by_helper ON credits (helper);
@@ -82,6 +83,9 @@ class RecordTable:
     def by_key(self, keys: Sequence[str]) -> dict[int, ThreadRecord]:
         return self._records(f"key IN ({placeholders(keys)})", keys)
 
+    def sections(self) -> list[ThreadRecord]:
+        return list(self._records("is_section ORDER BY key", ()).values())
+
     def pages(self) -> Iterator[dict[int, ThreadRecord]]:
         last = -1
         while page := self._records(f"number > ? ORDER BY number LIMIT {_PAGE}", (last,)):
@@ -110,9 +114,9 @@ class RecordTable:
 
     def put(self, number: int, record: ThreadRecord) -> None:
         fix_kind = record.fix and ("accepted" if record.fix.accepted else "inferred")
-        row = (number, record.key, bool(record.errors), fix_kind, msgspec.msgpack.encode(record))
+        row = (number, record.key, bool(record.errors), fix_kind, bool(record.section), msgspec.msgpack.encode(record))
         self.remove(number)
-        self._rows("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", row)
+        self._rows("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
         for credit in record.credits:
             self._rows("INSERT INTO credits VALUES (?, ?, ?)", (number, *credit))
         for mention in record.mentions:

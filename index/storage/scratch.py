@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from index.encoders import Encoder
 from index.extract.analyser import Analyser
 from index.extract.analysis import Analysis
@@ -36,21 +34,22 @@ class ScratchIndex:
         self.put_analysed(list(map(self._analyser.analyse, threads)))
 
     def put_analysed(self, analyses: Sequence[Analysis]) -> None:
-        for record, fields, gist in analyses:
+        for analysis in analyses:
+            record = analysis.record
             if not record.vector:
-                record = replace(record, vector=self._vector(gist), vector_digest=self._cache.digest(gist))
+                record = analysis.embedded(self._vectors(analysis.texts), self._cache.digest)
             number = self._numbers.setdefault(record.key, len(self._numbers))
             self._parts.records.put(number, record)
-            self._keywords.put(number, fields)
+            self._keywords.put(number, analysis.keywords)
             if self._embedded.get(number) != record.vector_digest:
                 self._embedded[number] = record.vector_digest
                 self._parts.vectors.remove([number])
                 self._parts.vectors.add([number], unpack([record.vector]))
 
-    def _vector(self, gist: str) -> bytes:
-        if not (vectors := self._cache.known([gist])):
-            self._cache.add(vectors := self._cache.embed([gist]))
-        return vectors[gist]
+    def _vectors(self, texts: Sequence[str]) -> dict[str, bytes]:
+        known = self._cache.known(texts)
+        self._cache.add(new := self._cache.embed([text for text in texts if text not in known]))
+        return known | new
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self._parts, 0, datetime.now(UTC))

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Self
 
 from index.extract.records import ThreadRecord
+from index.storage.library import Library
 from index.storage.rarity import Rarity
 from index.storage.record_table import Counts
 from index.storage.writing import Parts
@@ -24,6 +26,12 @@ class Snapshot:
     @property
     def is_empty(self) -> bool:
         return not self.vectors.size
+
+    @cached_property
+    def library(self) -> Library | None:
+        """Loaded at the first question in plain words. None with no docs."""
+        sections = self.table.sections()
+        return Library(sections) if sections else None
 
     def records(self) -> Iterator[ThreadRecord]:
         return (record for page in self.table.pages() for record in page.values())

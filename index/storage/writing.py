@@ -7,8 +7,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from index.encoders import Vectors
 from index.extract.analyser import Analyser
 from index.extract.analysis import Analysis
@@ -91,9 +89,9 @@ def _embed_ahead(
 ) -> Iterator[_Batch]:
     waiting: deque[_Batch] = deque()
     for changes, analyses in read:
-        gists = list(dict.fromkeys(analysis.gist for analysis in analyses))
-        known = cache.known(gists)
-        embedding = pool.submit(cache.embed, [gist for gist in gists if gist not in known])
+        texts = list(dict.fromkeys(text for analysis in analyses for text in analysis.texts))
+        known = cache.known(texts)
+        embedding = pool.submit(cache.embed, [text for text in texts if text not in known])
         waiting.append(_Batch(changes, dict(zip(_latest(changes), analyses, strict=True)), known, embedding))
         if len(waiting) > depth:
             yield waiting.popleft()
@@ -109,9 +107,9 @@ def _write(parts: Parts, keywords: KeywordWriter, batch: _Batch, cache: VectorCa
         keywords.remove(number)
         parts.records.remove(number)
     parts.vectors.remove(numbers)
-    for number, (record, fields, gist) in batch.analyses.items():
-        parts.records.put(number, replace(record, vector=vectors[gist], vector_digest=cache.digest(gist)))
-        keywords.add(number, fields)
+    for number, analysis in batch.analyses.items():
+        parts.records.put(number, analysis.embedded(vectors, cache.digest))
+        keywords.add(number, analysis.keywords)
     if batch.analyses:
         parts.vectors.add(
             list(batch.analyses), unpack([vectors[analysis.gist] for analysis in batch.analyses.values()])

@@ -53,6 +53,7 @@ class _Thread(Struct):
     tagged_solved: bool = False
     fix_rejected: bool = False
     tags: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()
     audience: str | None = None
     partial: bool = False
     listed_at: str | float | None = None
@@ -67,6 +68,8 @@ def to_record(thread: Thread) -> dict[str, Any]:
         {"number": None, "author": None, "created_at": None, "format": "markdown"} | post
         for post in fields.pop("posts", ())
     ]
+    if thread.headings:
+        fields["headings"] = list(thread.headings)
     if thread.tags:
         fields["tags"] = list(thread.tags)
     return {"id": thread.id, "url": None, "title": "", "closed": False, **fields, "posts": posts, VERSION_KEY: VERSION}
@@ -111,6 +114,7 @@ def from_record(record: Record, base_url: str | None = None) -> Thread:
         tagged_solved=given.tagged_solved,
         fix_rejected=given.fix_rejected,
         tags=given.tags,
+        headings=given.headings,
         audience=given.audience,
         partial=given.partial,
         listed_at=parse_date(given.listed_at),

@@ -82,15 +82,20 @@ def _notes_and_sections(notes: NotesFile, page: Page) -> Iterator[Thread | Skipp
     if not sections or _is_one_note(notes, page, len(sections)):
         yield from (_linked(item, page.url) for item in notes.read())
         return
-    links = {_bare(section.heading): thread.posts[0].url for section, thread in sections}
+    places = {_bare(section.heading): thread for section, thread in sections}
     noted = set()
     for item in notes.read() if notes.has_several else ():
         if isinstance(item, Thread):
             noted.add(_bare(item.title))
-            yield _linked(item, links.get(_bare(item.title)) or page.url)
+            if place := places.get(_bare(item.title)):
+                item = replace(item, headings=place.headings)
+            yield _linked(item, place.posts[0].url if place else page.url)
         elif item.reason != "note without a fix":  # On a page, the fix may stand under the next heading.
             yield item
-    yield from (thread for section, thread in sections if _bare(section.heading) not in noted)
+    for section, thread in sections:
+        only_lists_notes = noted and section.level == 1 and len(thread.posts) == 1
+        if _bare(section.heading) not in noted and not only_lists_notes:
+            yield thread
 
 
 def _is_one_note(notes: NotesFile, page: Page, sections: int) -> bool:

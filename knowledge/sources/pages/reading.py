@@ -1,6 +1,7 @@
 """A page as threads: each section answers the question in its heading and the errors that it shows."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from knowledge.threads import Post, Thread
 
 _LONGEST_TEXT = 20_000
 _FEWEST_WORDS = 4
+_FEWEST_OF_A_CHAPTER = 3  # sections
 _WORDS_THAT_STAND_ALONE = 5
 _LINKS = re.compile(r"\[[^\[\]\n]*\]\([^()\s]*\)|https?://\S+")
 _SPACES = re.compile(r"(?<=\S) {2,}")
@@ -59,6 +61,9 @@ def read_page(text: str, format: PageFormat, name: str, url: str | None) -> Page
 
 def threads_of(page: Page) -> Iterator[tuple[Section, Thread]]:
     shown_above: dict[str, list[str]] = {}  # by anchor: errors whose remedies stand in the sections below them
+    below: defaultdict[str, list[str]] = defaultdict(list)
+    for section in page.outline.sections:
+        below[section.parent.anchor if section.parent else ""].append(section.heading)
     for section in page.outline.sections:
         problem, text = _problem_and_text(section.text[:_LONGEST_TEXT])
         inherited = shown_above.get(section.parent.anchor, []) if section.parent else []
@@ -66,6 +71,10 @@ def threads_of(page: Page) -> Iterator[tuple[Section, Thread]]:
         asks = section.heading.endswith("?") or bool(quoted_errors(section.heading))
         if _NO_HELP.fullmatch(section.heading) or not _says_something(text, is_answer=asks or bool(shown)):
             shown_above[section.anchor] = shown
+            is_chapter = section.heading and page.url and len(below[section.anchor]) >= _FEWEST_OF_A_CHAPTER
+            if is_chapter and not _NO_HELP.fullmatch(section.heading):
+                listed = "\n".join(below[section.anchor])[:_LONGEST_TEXT]
+                yield section, _thread(page, section, _title(section, page.outline.title, asks), listed, "")
         elif title := _title(section, page.outline.title, asks):
             yield section, _thread(page, section, title, "\n\n".join(dict.fromkeys([title, *shown])), text)
 
@@ -116,15 +125,19 @@ def _title(section: Section, page_title: str, asks: bool) -> str:
 
 
 def _thread(page: Page, section: Section, title: str, question: str, text: str) -> Thread:
+    headings, above = [section.heading], section
+    while above.parent:
+        above = above.parent
+        headings.insert(0, above.heading)
     link = page.url and f"{page.url}#{section.anchor}"
     identity = address_key(page.url) if page.url else f"{page.name}:{digest(page.outline.title)[:8]}"
+    asking = Post(number=1, body=question, url=link)
+    answer = Post(number=2, body=text, url=link, accepted=True, staff=True)
     return Thread(
         id=f"page:{identity}#{section.anchor}",
         kind="page",
         url=link if link and "#" in address_key(link) else None,  # An address like a topic's is known without it.
         title=title,
-        posts=(
-            Post(number=1, body=question, url=link),
-            Post(number=2, body=text, url=link, accepted=True, staff=True),
-        ),
+        headings=tuple(dict.fromkeys(filter(None, [page.outline.title, *headings]))),
+        posts=(asking, answer) if text else (asking,),
     )

@@ -97,6 +97,7 @@ def test_every_field_of_the_model_survives_an_export():
         posts=(post,),
         kind="note",
         tags=("a",),
+        headings=("a", "b"),
         listed_at=moment,
         listed_replies=2,
     )
