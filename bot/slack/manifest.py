@@ -31,7 +31,7 @@ _SHORTCUTS = (
     (FIND_FIX, "Find the fix", "Looks up the error in this message"),
     (MARK_SOLUTION, "Mark as solution", "Offers this message to the next person who asks"),
     (UNMARK_SOLUTION, "Unmark solution", "Stops offering this message"),
-    (CORRECT_ANSWER, "Correct the answer", "Takes out the bot's answer, and puts this message in its place"),
+    (CORRECT_ANSWER, "Correct the answer", "Takes out or replaces the bot's answer"),
 )
 
 
