@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Literal, NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 MASK = "[redacted]"
 ANY_USER = "user"  # in place of a home folder's name, so that the path still reads as one
@@ -258,7 +258,7 @@ _ADDRESS = _Kind(
 )
 _CUES = tuple(dict.fromkeys(cue for kind in _KINDS for cue in kind.cues))
 _KINDS_BY_CUE = tuple(tuple(place for place, kind in enumerate(_KINDS) if cue in kind.cues) for cue in _CUES)
-_LONG_TEXT = 1 << 16
+_STRETCH, _LONGEST_CUE = 1 << 16, max(map(len, _CUES))
 # Twelve letters and digits in a row, with both among them. Every key has such a run, and few words do.
 _RUN = r"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{12})(?:[A-Za-z]++[0-9]|[0-9]++[A-Za-z])"
 _SHORTEST_KEY = 20
@@ -321,32 +321,37 @@ def _without_credentials(text: str, *, only_keys: bool) -> str:
         text = _compiled(_KEY_BLOCK).sub(lambda block: block[1] + re.sub(r"[^\s>][^\r\n]*", MASK, block[2]), text)
     if _compiled(_DISCORD_TAIL).search(text):
         text = _mask(_DISCORD, text)
-    if not _cues_in(text):
+    if not (cued := _cued_lines(text)):
         return text
     lines = text.split("\n")
-    for number, line in enumerate(lines):
-        if cues := _cues_in(line):
-            is_random = only_keys and _compiled(_RUN).search(line)
-            for place in sorted({place for cue in cues for place in _KINDS_BY_CUE[cue]}):
-                kind = _KINDS[place]
-                if not only_keys or kind.in_published == "always":
-                    lines[number] = _mask(kind, lines[number])
-                elif is_random and kind.in_published == "if random":
-                    lines[number] = _mask(kind, lines[number], only_keys=True)
+    for number, places in cued.items():
+        is_random = only_keys and _compiled(_RUN).search(lines[number])
+        for kind in (_KINDS[place] for place in sorted(places)):
+            if not only_keys or kind.in_published == "always":
+                lines[number] = _mask(kind, lines[number])
+            elif is_random and kind.in_published == "if random":
+                lines[number] = _mask(kind, lines[number], only_keys=True)
     return "\n".join(lines)
 
 
 @cache
 def _cue_searcher() -> BytesAhoCorasick:
-    return BytesAhoCorasick([cue.encode() for cue in _CUES])
+    return BytesAhoCorasick([cue.encode() for cue in _CUES], implementation=Implementation.DFA)
 
 
-def _cues_in(text: str) -> set[int]:
-    lowered = text.lower()
-    if len(lowered) > _LONG_TEXT:  # the searcher would list every hit
-        return {place for place, cue in enumerate(_CUES) if cue in lowered}
-    hits = _cue_searcher().find_matches_as_indexes(lowered.encode("utf-8", "replace"), overlapping=True)
-    return {hit[0] for hit in hits}
+def _cued_lines(text: str) -> dict[int, set[int]]:
+    """For each line that holds a cue, the places in `_KINDS` of those that it calls for."""
+    lowered = text.encode("utf-8", "replace").lower()
+    cued: dict[int, set[int]] = {}
+    number = counted = 0
+    for start in range(0, len(lowered), _STRETCH):  # The searcher lists every hit at once.
+        stretch = lowered[start : start + _STRETCH + _LONGEST_CUE]
+        for cue, _, end in _cue_searcher().find_matches_as_indexes(stretch, overlapping=True):
+            if start + end >= counted:
+                number += lowered.count(b"\n", counted, start + end)
+                counted = start + end
+                cued.setdefault(number, set()).update(_KINDS_BY_CUE[cue])
+    return cued
 
 
 def _is_key(value: str) -> bool:
