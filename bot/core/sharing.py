@@ -30,7 +30,7 @@ class _Share:
         self.small, self.large = asyncio.Semaphore(_THREADS_PER_PERSON), asyncio.Semaphore()
 
 
-class Turn:
+class WorkTurn:
     def __init__(
         self, held: AsyncExitStack, share: _Share, small: ThreadPoolExecutor, large: ThreadPoolExecutor
     ) -> None:
@@ -63,7 +63,7 @@ class Sharing:
         self._threads = ThreadPoolExecutor(_THREADS_PER_PERSON + 1, "search"), ThreadPoolExecutor(1, "large")
 
     @asynccontextmanager
-    async def turn(self, person: Hashable, *, asked: bool = True, load: Load = "text") -> AsyncIterator[Turn]:
+    async def turn(self, person: Hashable, *, asked: bool = True, load: Load = "text") -> AsyncIterator[WorkTurn]:
         """Raises QueueFullError at once. Half of the queue, and of each person's share, is kept for what is asked."""
         share, part = self._shares.setdefault(person, _Share()), 1 if asked else 2
         if self.queued * part >= self._queue_size() or share.queued * part >= MOST_PER_PERSON:
@@ -74,7 +74,7 @@ class Sharing:
             if load != "text":
                 await held.enter_async_context(share.places[load])
                 await held.enter_async_context(self._places[load])
-            yield Turn(held, share, *self._threads)
+            yield WorkTurn(held, share, *self._threads)
 
     def _count(self, share: _Share, change: int) -> None:
         self.queued += change

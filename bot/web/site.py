@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import web
 
 from bot.core.answering import Answerer
-from bot.core.sharing import Sharing, Turn
+from bot.core.sharing import Sharing, WorkTurn
 from bot.reports.todays_answers import TodaysAnswers
 from bot.settings.web import WebSettings
 from bot.web.access import client_of, is_maintainer, page_of, role_of
@@ -61,7 +61,7 @@ class Site:
             return await self.work(job)
 
     @asynccontextmanager
-    async def question(self, request: web.Request) -> AsyncIterator[tuple[Turn, Callable[[int], None]]]:
+    async def question(self, request: web.Request) -> AsyncIterator[tuple[WorkTurn, Callable[[int], None]]]:
         """Counts one, and yields the client's share of the work with a function that takes room for its paste."""
         client = client_of(request), role_of(request)
         self.asks.spend(client)

@@ -55,7 +55,7 @@ class Replying:
         rules = self._context.rules
         # With a moderators' channel alone, a helper is called only once the asker has come back.
         has_no_fix = not saved.quoted_keys and saved.error is not None and saved.error.role == "cause"
-        is_stuck = bool(saved.tried or saved.earlier or saved.remarks)
+        is_stuck = bool(saved.tried or saved.earlier or saved.is_remark or saved.remarks)
         can_call = rules.helper_role(place) or (rules.moderator_channel(place) and is_stuck)
         return Response(reply, saved.buttons(token, helper=bool(can_call and (is_stuck or has_no_fix))))
 

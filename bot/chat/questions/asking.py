@@ -15,8 +15,7 @@ from bot.chat.questions.consulting import Consulting
 from bot.chat.questions.surroundings import earlier_messages, helpers_messages
 from bot.chat.talking.phrases import is_greeting, is_thanks
 from bot.core.forum import where_to_ask
-from bot.core.sharing import Load
-from bot.core.sharing import Turn as WorkTurn
+from bot.core.sharing import Load, WorkTurn
 from bot.inputs import Reading, has_more_to_read, inputs_of
 from bot.replies import Code, Reply, line, list_reply, reply_to
 from index.results import Answer, Hints, Turn

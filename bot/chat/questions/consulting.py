@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from bot.chat.context import Context
 from bot.chat.model import Person, Place, PlatformError, Responder
 from bot.core.asker import Asker
-from bot.core.sharing import Turn as WorkTurn
+from bot.core.sharing import WorkTurn
 from index.results import Answer, Hints, Turn
 from knowledge.errors import FoundError
 from knowledge.fixes import Fix

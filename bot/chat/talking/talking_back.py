@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.chat import notices
 from bot.chat.context import Context
 from bot.chat.delivery.replying import Replying
-from bot.chat.delivery.saved_answer import SavedAnswer
+from bot.chat.delivery.saved_answer import Pointer, SavedAnswer
 from bot.chat.model import Decision, Message, Responder
 from bot.chat.questions.asking import Asking, Draft
 from bot.chat.talking.conversing import Conversing, conversation_up_to, turns_of
@@ -16,10 +16,14 @@ from bot.chat.talking.helpers import Helpers
 from bot.chat.talking.phrases import Feedback, is_new_topic, is_plan, is_question, topic_of
 from bot.chat.talking.remarks import Remark, has_given_up
 from bot.inputs import Reading
-from bot.replies import fixes_reply
+from bot.replies import fixes_reply, list_reply
 from index.results import Hints, Turn
 from knowledge.store.chat.questions import SavedReply
 from knowledge.text.terms import terms_of
+
+
+def _is_about(topic: set[str], text: str) -> bool:
+    return 2 * len(topic.intersection(terms_of(text))) > len(topic)
 
 
 class TalkingBack:
@@ -124,8 +128,13 @@ class TalkingBack:
         if stands_alone:
             return await self._asking.reply(asked, draft, responder)
         # The error alone would bring its other fixes, which do not answer what was asked.
-        fitting = [fix for fix in answer.fixes if topic.intersection(terms_of(f"{fix.title} {fix.text}"))][:1]
-        if not fitting:
+        fitting = [fix for fix in answer.fixes if _is_about(topic, fix.text)][:1]
+        nearest = draft.answer.suggestions if draft.answer and is_new_topic(message.text) else []
+        if fitting:
+            reply, saved = fixes_reply(notices.MAY_ANSWER, fitting), saved.going_on_with(fitting[0])
+        elif links := [it for it in nearest if it.key not in saved.offered_keys and _is_about(topic, it.title)]:
+            reply = list_reply(notices.SEARCH_HEADING, links)
+            saved = replace(saved, shown=(*saved.shown, *map(Pointer.to, links)), systems=(), is_remark=True)
+        else:
             return None
-        reply, saved = fixes_reply(notices.MAY_ANSWER, fitting), saved.going_on_with(fitting[0])
         return await self._follow_ups.go_on(message, standing, reply, saved, responder, "question about the fix")

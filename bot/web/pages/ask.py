@@ -10,7 +10,7 @@ from bot.core.answer_json import Json, answer_json, error_json
 from bot.core.asker import Asker
 from bot.core.decision_log import log_decision
 from bot.core.forum import where_to_ask
-from bot.core.sharing import Turn
+from bot.core.sharing import WorkTurn
 from bot.inputs import Reading, inputs_of
 from bot.inputs.model import ReadPart
 from bot.replies import labels
@@ -142,7 +142,7 @@ async def _answer(request: web.Request, respond: Callable[[Reading, Answer], web
         return await turn.compute(lambda: respond(reading, answer))
 
 
-async def _read(request: web.Request, turn: Turn, take_room: Callable[[int], None]) -> Reading:
+async def _read(request: web.Request, turn: WorkTurn, take_room: Callable[[int], None]) -> Reading:
     site = request.app[SITE]
     paste = await read_paste(request, site.paste_bytes, take_room)
     turn.weigh(sum(map(len, paste.texts)))

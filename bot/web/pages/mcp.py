@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from aiohttp import web
 
-from bot.core.sharing import Turn
+from bot.core.sharing import WorkTurn
 from bot.mcp import require_sdk
 from bot.web.bodies import read_body
 from bot.web.refusals import RefusalError
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 routes = web.RouteTableDef()
 
 _LARGEST = 4 * 2**20  # the SDK parses it on the event loop
-_TURN: ContextVar[Turn] = ContextVar("turn")  # of the request that a tool is working for
+_TURN: ContextVar[WorkTurn] = ContextVar("turn")  # of the request that a tool is working for
 
 
 @routes.post("/mcp")

@@ -46,3 +46,14 @@ async def test_a_question_about_the_fix_is_searched_with_the_error(chat):
     first = await chat.ask(POUCH)
     (second,) = await chat.say("isn't that part optional?", under=first)
     assert cures_in(second) == ["-DWITH_POUCH=OFF"] != cures_in(first)
+
+
+async def test_a_marked_how_to_answers_the_next_person_unasked_with_the_usual_caution(chat):
+    await chat.start()
+    question = "How do I export a quokka census as a spreadsheet?"
+    opening, _ = await chat.open_thread(question)
+    await chat.say("Run `quokka census --csv out.csv` and open that file.", by=chat.ben, thread=opening)
+    await chat.mark(chat.last_said, chat.mod)
+    chat.archive.indexer.update()
+    _, (reply,) = await chat.open_thread(question, by=chat.ben)
+    assert "census --csv" in reply.text
