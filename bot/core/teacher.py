@@ -50,7 +50,7 @@ class Teacher:
     def _kept(self) -> _Kept:
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=_Kept)
-        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+        except (OSError, msgspec.DecodeError, UnicodeDecodeError):
             return _Kept()
 
     def _keep(self, kept: _Kept) -> None:

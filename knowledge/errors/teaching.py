@@ -17,6 +17,7 @@ from knowledge.errors.paste import Paste
 from knowledge.errors.rules import Finding
 from knowledge.errors.signatures import normal_form
 
+_LINES_AT_EACH_END = 1000  # of those that hold a cue, which bounds the work of any number of patterns
 _SCORE = 0.96  # the community knows its own lines better than a toolchain's shapes do
 
 
@@ -48,7 +49,8 @@ def cue_of(pattern: str) -> str:
 
 def lines_with_cues(lessons: Lessons, lines: Sequence[str]) -> Iterator[int]:
     if lessons != NO_LESSONS:
-        yield from (at for at, line in enumerate(lines) if _matcher(lessons).cued(line))
+        matcher = _matcher(lessons)
+        yield from (at for at, line in enumerate(lines) if matcher.cues_in(line))
 
 
 def with_lessons(lessons: Lessons, findings: list[Finding], paste: Paste, places: Sequence[int]) -> list[Finding]:
@@ -56,9 +58,12 @@ def with_lessons(lessons: Lessons, findings: list[Finding], paste: Paste, places
     if lessons == NO_LESSONS:
         return findings
     by_place = {finding.at: finding for finding in findings}
-    for place in sorted({*places, *by_place}):
+    matcher = _matcher(lessons)
+    cued = [place for place in sorted({*places, *by_place}) if matcher.cues_in(paste[place])]
+    del cued[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
+    for place in cued:
         line = paste[place].strip()
-        if role := _matcher(lessons).role_of(line):
+        if role := matcher.role_of(line):
             said = without_labels(line) or line
             fresh = Finding(at=place, first=place, last=place, statement=said, tool="project", score=0)
             finding = by_place.setdefault(place, fresh)
@@ -72,23 +77,20 @@ class _Matcher:
     def __init__(self, lessons: Lessons) -> None:
         patterns: list[tuple[Role, str]] = [("wrapper", pattern) for pattern in lessons.wrappers]
         patterns += [("cause", pattern) for pattern in lessons.errors]
-        self._patterns = [(role, _plain(clean_line(pattern)).split("*")) for role, pattern in patterns]
-        self._signatures = [_signature(clean_line(line)) for line in lessons.noted]
-        cues = [*(pattern for _, pattern in patterns), *self._signatures]
-        self._searcher = AhoCorasick([cue_of(cue) or "\0" for cue in cues])
+        self._patterns = [(cue_of(text), role, _plain(clean_line(text)).split("*")) for role, text in patterns]
+        self._signatures = {_signature(clean_line(line)) for line in lessons.noted}
+        cues = {*(cue for cue, _, _ in self._patterns), *map(cue_of, self._signatures)}
+        self._searcher = AhoCorasick(sorted(cues - {""}))
 
-    def cued(self, line: str) -> list[int]:
-        plain = line.lower().encode(errors="replace").decode()
-        return sorted({hit[0] for hit in self._searcher.find_matches_as_indexes(plain, overlapping=True)})
+    def cues_in(self, line: str) -> list[str]:
+        return self._searcher.find_matches_as_strings(line.lower().encode(errors="replace").decode(), overlapping=True)
 
     def role_of(self, line: str) -> Role | None:
-        cued, count = self.cued(line), len(self._patterns)
-        plain = _plain(line) if cued else ""
-        for role, parts in (self._patterns[number] for number in cued if number < count):
-            if _holds_in_order(plain, parts):
+        cues, plain = set(self.cues_in(line)), _plain(line)
+        for cue, role, parts in self._patterns:
+            if cue in cues and _holds_in_order(plain, parts):
                 return role
-        noted = [self._signatures[number - count] for number in cued if number >= count]
-        return "cause" if noted and _signature(line) in noted else None
+        return "cause" if self._signatures and _signature(line) in self._signatures else None
 
 
 @lru_cache(maxsize=4)
