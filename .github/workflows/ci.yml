@@ -22,4 +22,9 @@ jobs:
       - uses: actions/checkout@v4
       - name: Trust the checkout, which another user owns
         run: git config --global --add safe.directory '*'
+      - name: Install micromamba, which .ci/run uses for llama.cpp
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: .ci/run

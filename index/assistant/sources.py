@@ -1,11 +1,13 @@
 """The archive's side of a request: the posts that are most worth their room, as numbered lines."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from index.assistant.lines import as_line, tokens_in
+from index.deciding.offering import offered
 from index.extract.records import ThreadRecord
 from index.results import ScoredFix
 from index.retrieval.retriever import Retrieved
@@ -13,9 +15,10 @@ from knowledge.errors import prose_of
 from knowledge.fixes import Fix
 from knowledge.fixes.quoting.pieces import pieces_of
 from knowledge.fixes.resolving import fix_in_post
-from knowledge.threads import Thread
+from knowledge.threads import Post, Thread
 
 _THREADS = 8
+_LEAST_ROOM, _MOST_CHARACTERS_A_TOKEN = 60, 4
 _THREADS_READ_WHOLE, _REPLIES_READ = 3, 8
 _WHOLE_POST, _LONGEST_LINE, _LONGEST_LOG = 450, 900, 100
 _KINDS = {"builtin": "general note", "package": "general note", "note": "maintainers' note", "page": "project's docs"}
@@ -43,17 +46,21 @@ def sources_of(
     threads = {key: found.view.thread(key) for key in _best_threads(found, ranked)}
     headings: dict[str, str] = {}
     kept: dict[str, list[list[Quotable]]] = {}
-    for _, fix in sorted(_by_worth(ranked, threads, same), key=lambda pair: -pair[0]):
-        if room < 20 or not may_send(fix):
+    for fix in _by_worth(ranked, threads, same):
+        if room < _LEAST_ROOM:
+            break
+        if len(fix.text) > room * _MOST_CHARACTERS_A_TOKEN:
             continue
         thread, others = threads.get(fix.key), kept.get(fix.key, [])
         taken = {line.span for post in others for line in post if line.fix.post_number == fix.post_number}
         lines = [line for line in quotables(fix, thread) if line.span not in taken]
+        if lines and (fate := offered(ScoredFix.of(fix), found.view).change):
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} ({as_line(fate, 300)})")
         if fix.key not in headings:
             headings[fix.key] = heading_of(fix, thread, _shared_error(found, found.by_key.get(fix.key)))
         cost = sum(tokens_in(line.text) + 4 for line in lines) + tokens_in(byline(fix)) + 1
         cost += 0 if others else tokens_in(headings[fix.key]) + 6
-        if lines and cost <= room:
+        if lines and cost <= room and may_send(fix):
             room -= cost
             kept[fix.key] = sorted([*others, lines], key=lambda post: (post[0].fix.post_number, post[0].span))
     return [Source(headings[key], posts) for key, posts in kept.items()]
@@ -66,24 +73,24 @@ def _best_threads(found: Retrieved, ranked: Sequence[ScoredFix]) -> list[str]:
     return list(dict.fromkeys([*answered[:2], *likeliest[:6], *answered]))[:_THREADS]
 
 
-def _by_worth(
-    ranked: Sequence[ScoredFix], threads: dict[str, Thread | None], same: dict[str, float]
-) -> Iterator[tuple[float, Fix]]:
+def _by_worth(ranked: Sequence[ScoredFix], threads: dict[str, Thread | None], same: dict[str, float]) -> Iterator[Fix]:
     """Every source's best passage counts for more, since the fix is often not in the first thread."""
-    led: set[str] = set()
+    texts: list[tuple[float, int, Fix | tuple[Thread, Post]]] = []
+    earlier: Counter[str] = Counter()
     for fix in sorted(ranked, key=lambda fix: -fix.confidence):
         if fix.key not in same or threads.get(fix.key):
-            worth = fix.confidence + 0.05 * same.get(fix.key, 0) + 0.04 * (fix.key not in led)
-            led.add(fix.key)
-            yield worth / (len(fix.text) + 200) ** 0.5, fix
+            worth = fix.confidence + (0.04 + 0.05 * same.get(fix.key, 0)) / (1 + earlier[fix.key]) ** 2
+            earlier[fix.key] += 1
+            texts.append((worth, len(fix.text), fix))
     # The ranker lists no "that did not help", and misses some fixes.
     listed = {(fix.key, fix.post_number) for fix in ranked}
     for key, thread in list(threads.items())[:_THREADS_READ_WHOLE]:
-        unlisted = [post for post in thread.posts[1:] if (key, post.number) not in listed] if thread else []
-        for post in unlisted[-_REPLIES_READ:]:
-            if thread and post.is_quotable and not (post.bot or thread.fix_rejected):
-                said = fix_in_post(thread, post, 0.0)
-                yield 0.05 * same[key] / (len(said.text) + 200) ** 0.5, said
+        if thread and not thread.fix_rejected:
+            unlisted = [post for post in thread.posts[1:] if (key, post.number) not in listed]
+            replies = [post for post in unlisted if post.is_quotable and not post.bot][-_REPLIES_READ:]
+            texts += [(0.03 * same[key], min(len(post.body), _WHOLE_POST), (thread, post)) for post in replies]
+    for _, _, text in sorted(texts, key=lambda one: -one[0] / (one[1] + 200) ** 0.5):
+        yield text if isinstance(text, Fix) else fix_in_post(*text, 0.0)
 
 
 def quotables(fix: Fix, thread: Thread | None) -> list[Quotable]:
@@ -104,7 +111,7 @@ def quotables(fix: Fix, thread: Thread | None) -> list[Quotable]:
 
 
 def _as_line(text: str, longest: int) -> str:
-    return as_line(text.strip().replace("\n", " ⏎ ") if "```" in text else text, longest)
+    return as_line(text.strip().replace("\n", " ⏎ "), longest)
 
 
 def _shared_error(found: Retrieved, record: ThreadRecord | None) -> str:
