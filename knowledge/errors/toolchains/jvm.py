@@ -44,7 +44,7 @@ def _what_went_wrong(finding: Finding, _: re.Match[str], paste: Paste) -> None:
 
 def _without_heading(finding: Finding, match: re.Match[str], paste: Paste) -> None:
     """People often leave out "What went wrong"."""
-    if _arrows(paste, finding.at + 1) > _arrows(paste, finding.at):
+    if paste[finding.at + 1] and _arrows(paste, finding.at + 1) > _arrows(paste, finding.at):
         finding.role = "cause"
         _what_went_wrong(finding, match, paste)
 

@@ -69,3 +69,10 @@ def test_r_cmd_check_gives_way_to_what_it_ran_and_its_routine_note_is_no_cause()
     assert "object 'x' not found" in read_errors(ran)[0].text
     routine = "* checking CRAN incoming feasibility ... NOTE\nMaintainer: 'Jo'\n\nNew submission\n* DONE"
     assert [error.role for error in read_errors(routine)] == ["warning"]
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_a_report_that_is_cut_after_any_line_is_still_read(name):
+    lines = REPORTS[name]["text"].split("\n")
+    for count in range(1, len(lines) + 1):
+        assert all(error.line <= count for error in read_errors("\n".join(lines[:count])))
