@@ -37,8 +37,8 @@ async def test_a_listed_channel_is_answered_unprompted_and_others_wait_to_be_ask
     assert [reply["thread_ts"] for reply in slack.posts] == [question["ts"]]
 
 
-async def test_unprompted_it_speaks_only_of_an_error_that_it_is_sure_of(slack, bot):
-    for text in (UNKNOWN_PASTE, UNSOLVED_PASTE, "Good morning", "How do I change the window icon?"):
+async def test_unprompted_it_speaks_only_when_it_is_sure(slack, bot):
+    for text in (UNKNOWN_PASTE, UNSOLVED_PASTE, "Good morning", "How do I feed a quokka?"):
         await slack.say(text)
     await bot.settled()
     assert slack.posts == slack.whispers == []
