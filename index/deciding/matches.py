@@ -22,7 +22,7 @@ def matches_of(found: Retrieved, choices: Sequence[Choice], votes: Reception, le
     if not records:
         return []
     # A second page is worth more to the reader than a second section of the first.
-    worths = (found.scores.confidence + found.scores.same_problem).tolist() if found.sections else confidences
+    worths = (found.scores.confidence / 3 + found.scores.same_problem).tolist() if found.sections else confidences
 
     def order(row: int) -> tuple[bool, bool, float]:
         key = records[row].key

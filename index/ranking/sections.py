@@ -8,7 +8,7 @@ from index.retrieval.retriever import Retrieved
 from knowledge.fixes import Resolution
 from knowledge.fixes.spans import fix_at
 
-_QUOTED_SECTIONS = 4
+_QUOTED_SECTIONS = 6
 _WHOLE, _PART = 1100, 900
 _BLOCK = re.compile(r"^```.*?^```[ \t]*$|\S[^\n]*", re.MULTILINE | re.DOTALL)
 

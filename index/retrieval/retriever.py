@@ -22,7 +22,7 @@ from index.weights import ThreadModel, Weights
 from knowledge.fixes import Fix
 from knowledge.notes.advising import builtin_fixes
 
-_NOTES_BY_WORDS = 2
+_NOTES_BY_WORDS, _LEAST_BY_WORDS = 2, 0.15
 _KNOWN_ERROR, _WORDS_BESIDE_AN_ERROR = 0.2, 8
 
 
@@ -69,22 +69,24 @@ def retrieve(
 ) -> Retrieved:
     """`notes` is the index of the built-in notes, which only a question in plain words needs."""
     builtin = builtin_fixes(question.errors, question.text, question.setup)  # first, since it needs no vector
-    by_words = {}
+    found, by_words = _with_sections(_search(question, view, weights, hints)), {}
     if notes and not question.errors:
-        found, known = _search(question, notes, weights, NO_HINTS), {fix.key for fix in builtin}
-        for row in np.argsort(-found.scores.confidence)[:_NOTES_BY_WORDS].tolist():
-            if (fix := found.records[row].fix) and fix.key not in known:
+        noted, known = _search(question, notes, weights, NO_HINTS), {fix.key for fix in builtin}
+        # The project's own docs and threads know better what its members' words mean.
+        least = max(found.scores.same_problem.max(initial=0), _LEAST_BY_WORDS)
+        for row in np.argsort(-noted.scores.confidence)[:_NOTES_BY_WORDS].tolist():
+            if (fix := noted.records[row].fix) and fix.key not in known and noted.scores.same_problem[row] >= least:
                 builtin.append(structs.replace(fix, reach="likely"))
-                by_words[fix.key] = float(found.scores.confidence[row])
-    found = _search(question, view, weights, hints)
-    return replace(_with_sections(found), builtin=builtin, by_words=by_words)
+                by_words[fix.key] = float(noted.scores.confidence[row])
+    return replace(found, builtin=builtin, by_words=by_words)
 
 
 def _with_sections(found: Retrieved) -> Retrieved:
     """Where a thread links a section, its question is a way to find that section."""
     question, view = found.question, found.view
     if question.errors:  # Its words speak only where no thread is about its error.
-        is_known = found.records and found.scores.same_problem.max() >= _KNOWN_ERROR
+        scored = zip(found.records, found.scores.same_problem, strict=True)
+        is_known = any(same >= _KNOWN_ERROR and record.kind != "page" for record, same in scored)
         if is_known or len(question.prose) < _WORDS_BESIDE_AN_ERROR:
             return found
     if not (question.terms and (library := view.index.library)):

@@ -19,12 +19,14 @@ from index.weights import Logistic
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("section_weights.json")
 
-_READ, _MOST_TERMS, _SECTIONS = 3000, 100, 8
+_READ, _MOST_TERMS = 3000, 100
+_LOOKED_AT, _SECTIONS, _PAGES = 30, 6, 4
 _SATURATION, _BY_LENGTH = 1.5, 0.6  # BM25's
 _COMMON_WEIGHT = 0.4
 _ASSUMED_SECTIONS = 100  # a few sections cannot show which words are rare
 _FROM_BELOW = 0.3
 _BY_CITING = 2.0
+_SURELY_ON_TOPIC = 0.7  # The fit's questions are long posts. A few words on the same topic lie less near.
 _ABOUT_THE_DOCS = -2.0
 _DOCS = re.compile(r"\bdoc(?:s|umentation)\b", re.IGNORECASE)
 _CODE = re.compile(r"(?i:python|script|\bcode\b|programm|\bapi\b|command)|`|\w\(|[a-z][A-Z]\w+[A-Z]")
@@ -118,10 +120,13 @@ def standing_features(own: Features, library: Library, model: SectionModel, cite
 
 
 def leading_rows(standing: Features, library: Library) -> dict[int, bool]:
-    """The best sections, each with whether it is the best of its page."""
-    rows = np.argsort(-standing["share"], kind="stable")[:_SECTIONS].tolist()
-    firsts = {library.pages[row]: row for row in reversed(rows)}
-    return {row: row in firsts.values() for row in rows}
+    """The best sections and the best of a few pages, each with whether it is the one to quote from its page."""
+    rows = np.argsort(-standing["share"], kind="stable")[:_LOOKED_AT].tolist()
+    firsts: dict[int, int] = {}
+    for row in filter(library.has_text.__getitem__, rows):
+        firsts.setdefault(library.pages[row], row)
+    leading = list(firsts.values())[:_PAGES]
+    return {row: row in leading for place, row in enumerate(rows) if place < _SECTIONS or row in leading}
 
 
 def find_sections(
@@ -129,7 +134,7 @@ def find_sections(
 ) -> dict[str, FoundSection]:
     """By key. `cited` weighs the sections that threads like this question link."""
     standing = standing_features(own_features(question, library), library, model, cited)
-    on_topic = model.on_topic.chances(standing)[standing["share"].argmax()]
+    on_topic = min(model.on_topic.chances(standing)[standing["share"].argmax()] / _SURELY_ON_TOPIC, 1)
     of_page, of_section = (on_topic * one.chances(standing) for one in (model.right_page, model.right_section))
     return {
         library.keys[row]: FoundSection(

@@ -1,7 +1,7 @@
 """The sections of the docs, in memory. They are searched apart, so that thousands of threads cannot crowd them out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from index.extract.sections import citations_of
 from index.extract.terms import term_ids
 
 Numbers = NDArray[np.float64]
+_CLEARLY_NEARER = 0.08
 
 
 class Postings:
@@ -36,10 +37,11 @@ class Postings:
 class Library:
     """Every array has a row for each section."""
 
-    def __init__(self, records: Iterable[ThreadRecord]) -> None:
+    def __init__(self, records: Sequence[ThreadRecord]) -> None:
         held = [(record.key, record.url or record.key, record.section) for record in records if record.section]
         sections = [section for *_, section in held]
         self.keys = [key for key, *_ in held]
+        self.has_text = [record.fix is not None for record in records if record.section]
         self.headings = [section.headings for section in sections]
         self.has_code = np.array([section.has_code for section in sections])
         self.terms = Postings([section.term_ids for section in sections])
@@ -68,7 +70,9 @@ class Library:
         return nearness
 
     def nearest_piece(self, row: int, vector: Vectors) -> int:
-        return int((self._pieces[self._firsts[row] : self._firsts[row + 1]] @ vector).argmax())
+        """The opening, unless a later piece is clearly nearer."""
+        nearness = self._pieces[self._firsts[row] : self._firsts[row + 1]] @ vector
+        return int(nearness.argmax()) if nearness.max() > nearness[0] + _CLEARLY_NEARER else 0
 
     def cited(self, weights: Mapping[str, float]) -> Numbers:
         """Each citation's weight, shared among the sections that it may mean."""

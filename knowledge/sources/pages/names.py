@@ -14,7 +14,7 @@ _NO_HELP = re.compile(
     r"(?:^|/)(?:change-?logs?|changes|history|news|release[-_]?notes|licen[cs]es?|copying|notice|authors|maintainers"
     r"|code[-_]of[-_]conduct|genindex(?:-\w+)?|py-modindex|search|404|print|\w+_template|agents|claude)"
     r"(?:\.\w+|/|/index\.\w+)?$"
-    r"|(?:^|/)(?:_sources|_static|_modules|_templates|node_modules|blog|changelogs?|release[-_]?notes)/",
+    r"|(?:^|/)(?:_sources|_static|_modules|_templates|node_modules|blog|announce\w*|changelogs?|release[-_]?notes)/",
     re.I,
 )
 _MOST_HELP = re.compile(r"faq|trouble|install|build|compil|error|problem|issue|started|setup|readme", re.I)

@@ -27,13 +27,16 @@ _OF_DOCUTILS |= {"list-table", "table", "topic", "rubric"}
 _BOXES = {"tabs", "tab-set", "only", "container", "ifconfig", "glossary", "grid"}
 _TITLED_BOXES = {"tab", "group-tab", "tab-item", "dropdown", "collapse", "seealso", "grid-item-card"}
 _ROLE = re.compile(r":((?:[a-z]{1,20}:)?[a-z_-]{1,20}):`([^`]{1,300})`")
+# Where a label repeats its heading, docutils numbers the section's id, and Sphinx does not.
+_NAMED_TWICE = re.compile(r'<section id="([^"]+)-1">(?=(?:\s*<span id="[^"]*"></span>){0,5}?\s*<span id="\1">)')
 _PROSE_ROLES = {"ref", "doc", "term", "guilabel", "menuselection", "abbr", "dfn", "download", "numref"}
 
 
 def rst_to_html(text: str) -> str:
     plain = _ROLE.sub(_plain_role, _DIRECTIVE.sub(_plain_directive, text))
     try:
-        return str(publish_parts(plain, writer="html5", settings_overrides=_SETTINGS)["body"])
+        body = publish_parts(plain, writer="html5", settings_overrides=_SETTINGS)["body"]
+        return _NAMED_TWICE.sub(r'<section id="\1">', body)
     except RecursionError:
         raise
     except Exception as error:  # On odd input docutils fails in ways of its own.

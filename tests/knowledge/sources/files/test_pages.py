@@ -282,3 +282,8 @@ def test_gallery_scripts_and_notebooks_are_pages(tmp_path):
         "/rpc.html#remote-runs": "This runs a model on a board.",
         "/rpc.html#start-the-server": "Do this on the board:\n\n```\nserve(port=9090)  # any port\n```",
     }
+
+
+def test_a_label_that_repeats_its_heading_leaves_the_anchor_as_sphinx_makes_it(write):
+    page = write("codes.rst", ".. _exit-codes:\n\nExit codes\n==========\n\nFive means that nothing ran.\n")
+    assert read(page, base_url=DOCS).thread.url == f"{DOCS}/codes.html#exit-codes"
