@@ -56,6 +56,8 @@ _CONTACT = re.compile(
     r"|(?:(?:e-?mail|mail|mailto|e)\b[\s.:?*]*)?\[address\](?!.*(?:wrote|writes|[\"',)])))",
     re.I,
 )
+_QUOTES_WITH_BARS = re.compile(r"wrote:[ \t]*\n\n?\|")
+_BAR = re.compile(r"^\|(?= |$)(?!.*\w.*\|$)", re.MULTILINE)  # A table's row ends with one too.
 _INDENTED_QUOTE = re.compile(r"^    (?=>)", re.MULTILINE)
 
 
@@ -100,6 +102,8 @@ def without_endings(text: str) -> str:
         text = text.replace("\n- -", "\n-")  # Signing escapes the lines that start with a dash.
     if text.startswith(">>>>> "):  # Emacs indents what it quotes.
         text = _INDENTED_QUOTE.sub("", text)
+    if _QUOTES_WITH_BARS.search(text):
+        text = _BAR.sub(">", text)
     lines = _APP_SIGNATURE.sub("", _ARMOUR.sub("", text)).rstrip().split("\n")
     for position in range(max(len(lines) - 40, 1), len(lines)):
         before = lines[position - 1].strip() or lines[max(position - 2, 0)].strip()

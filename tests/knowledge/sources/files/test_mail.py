@@ -68,6 +68,7 @@ QUESTION = "The packer does not link on my machine since the last release,\nand 
         f"Add it.\n\n--\nBo\n\n-----Original Message-----\nFrom: Ada\nSubject: Link fails\n\n{QUESTION}",
         f"Add it.\n\nFrom: Ada\nSent: Friday\nTo: list\nSubject: Link fails\n\n{QUESTION}",
         QUESTION.replace("\n", "\n> ") + "\n\nAdd it.",
+        "On 1 March 2024 at 09:00, Ada wrote:\n| and I cannot see why.\n|\n| | > older\n\nAdd it.",
         "Add it.\n\nSent from my phone",
         "Add it.\n\nThis mail is confidential. If you are not the intended recipient, delete it.",
         "Add it.\n\n-----\nTo unsubscribe, e-mail: users-unsubscribe@example.org",
