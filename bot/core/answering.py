@@ -2,21 +2,20 @@
 
 import asyncio
 import dataclasses
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.core.archive import Archive
-from bot.core.asker import OPERATOR, Asker
+from bot.core.asker import OPERATOR, Asker, Compute
 from bot.core.visibility import LiveView
 from index.deciding.backing import backed
 from index.deciding.offering import offered
 from index.deciding.verdict import decide
-from index.deciding.vouching import is_vouched
 from index.extract.question import Question, read_question
 from index.ranking.scoring import select
 from index.results import NO_HINTS, Answer, Caution, Hints, Match, ScoredFix
@@ -40,13 +39,6 @@ if TYPE_CHECKING:
 Found = TypeVar("Found")
 _BUILTIN_KEY = "id:builtin/"
 _UNKNOWN_SETUP = Setup()
-_WORTH_A_CALL = 0.3  # for a message with no error that nobody asked about, which is mostly talk
-
-
-class Compute(Protocol):
-    """Runs CPU work off the event loop."""
-
-    def __call__(self, work: Callable[[], Found], /) -> Awaitable[Found]: ...
 
 
 class Status(Struct, frozen=True, kw_only=True):
@@ -135,30 +127,13 @@ class Answerer:
     async def _second_opinion(
         self, found: Retrieved, ranked: list[ScoredFix], asker: Asker, compute: Compute
     ) -> list[ScoredFix] | None:
-        """None where the model is not needed or gives nothing. No worker thread waits for it."""
-        from index.assistant.request import ModelRequest
-        from index.assistant.selecting import request_for, selected_by
+        from bot.core.second_opinion import second_opinion
 
-        settings, question, hints = self.assistant.settings, found.question, found.hints
-        writes = settings.writes == "always" or (settings.writes == "asked" and not hints.unprompted)
+        def failed() -> list[ScoredFix]:
+            question = found.question
+            return self.fixes(found.hints.tried, found.view.viewer, next(iter(question.errors), None), question.setup)
 
-        def may_send(audience: str | None) -> bool:
-            return settings.private or not is_private(audience)
-
-        def request() -> ModelRequest | None:
-            is_noted = question.causes and any(is_vouched(found, fix) for fix in ranked)
-            is_talk = hints.unprompted and not question.errors and all(fix.confidence < _WORTH_A_CALL for fix in ranked)
-            if (is_noted and not (asker.conversation or hints.tried)) or is_talk or not question.text.strip():
-                return None
-            failed = self.fixes(hints.tried, found.view.viewer, next(iter(question.errors), None), question.setup)
-            made = request_for(
-                found, ranked, may_send, settings.context, writes=writes, failed=failed, conversation=asker.conversation
-            )
-            return made if writes or made.lines else None
-
-        asked = await compute(request)
-        reply = await self.assistant.reply_to(asked, asker) if asked else None
-        return await compute(lambda: selected_by(reply, asked, ranked, may_send)) if asked and reply else None
+        return await second_opinion(self.assistant, found, ranked, asker, compute, failed)
 
     def fixes(
         self,

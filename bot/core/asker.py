@@ -1,10 +1,18 @@
-"""Whom the language model would work for."""
+"""What a front end brings to a question: its workers, and whom the language model would work for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from index.results import Turn
+
+Done = TypeVar("Done")
+
+
+class Compute(Protocol):
+    """Runs CPU work off the event loop."""
+
+    def __call__(self, work: Callable[[], Done], /) -> Awaitable[Done]: ...
 
 
 class Asker(NamedTuple):

@@ -10,7 +10,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from bot.core.answering import Answerer, Compute
+from bot.core.answering import Answerer
+from bot.core.asker import Compute
 from bot.mcp import lookups
 from bot.mcp.results import FixResult, SearchResult, ThreadPage
 from knowledge.problems import TooLargeError

@@ -55,8 +55,11 @@ def fixes_in(reply: str, request: ModelRequest) -> list[ScoredFix]:
         read = msgspec.json.decode(said[said.find("{") : said.rfind("}") + 1], type=_ModelReply)
     except (msgspec.DecodeError, RecursionError):
         raise ModelError("malformed", "its reply does not have the shape that was asked for") from None
-    quotes = [_quote(pick, request) for pick in read.quotes[:_MOST_QUOTES]]
     written = _generated(read.suggestion, request) if read.suggestion and request.writes else None
+    for pick in read.quotes if written else ():
+        # It writes only where no quote solves the problem as it stands.
+        pick.certainty = "likely" if pick.certainty == "sure" else pick.certainty
+    quotes = [_quote(pick, request) for pick in read.quotes[:_MOST_QUOTES]]
     return [*quotes, *([written] if written else [])]
 
 
