@@ -12,7 +12,7 @@ from knowledge.fixes.conversation.wording import Wording, read_wording
 from knowledge.fixes.model import Backing, Fix, FixKind, FollowUp
 from knowledge.fixes.quoting.news import answer_edited_in, news_of_release
 from knowledge.fixes.quoting.pointers import link_numbers, pointer_in, thread_linked_in
-from knowledge.fixes.quoting.quotes import COMMAND, Excerpt, quotes_in
+from knowledge.fixes.quoting.quotes import COMMAND, Excerpt, excerpt_of, quotes_in
 from knowledge.threads import Post, Thread
 
 WRITTEN_KINDS: dict[str, FixKind] = {"note": "note", "builtin": "builtin", "page": "page"}  # written as fixes
@@ -42,7 +42,7 @@ def passages_of(conversation: Conversation, chances: list[float]) -> list[Fix]:
     passages = []
     joined: set[int] = set()
     confirmed = confirmed_posts(conversation)
-    if marked and marked > 1 and _goes_on(posts[marked - 1], posts[marked]):
+    if marked and marked > 1 and _leads_up_to(posts[marked - 1], posts[marked]):
         marked -= 1
     for place in sorted({0, *open_to, marked or 0}):
         post = posts[place]
@@ -104,9 +104,15 @@ def _goes_on(post: Post, following: Post) -> bool:
     return bool(post.created_at and following.created_at and following.created_at - post.created_at <= _ONE_BREATH)
 
 
+def _leads_up_to(post: Post, marked: Post) -> bool:
+    """The two are one fix, and one quote holds some of each."""
+    quotes = quotes_in(f"{post.body}\n\n{marked.body}") if _goes_on(post, marked) else []
+    return any(quote.span[0] < len(post.body) < quote.span[1] - 2 for quote in quotes[:1])
+
+
 def _quotes(post: Post, *, is_question: bool) -> list[Excerpt]:
     if not is_question:
-        return list(quotes_in(post.body))
+        return quotes_in(post.body) or ([excerpt_of(post.body)] if post.approved else [])
     return remedy_in_question(post.body) or (list(quotes_in(post.body)) if post.accepted else [])
 
 

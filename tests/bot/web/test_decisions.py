@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from msgspec.structs import replace
 
 from knowledge.errors import read_errors
@@ -53,8 +54,9 @@ async def test_a_note_on_a_generic_error_answers_only_its_own_line(client, answe
     assert [answerer.ask(line).verdict for line in (*lines, "std::bad_alloc")] == ["answer", "maybe", "maybe"]
 
 
-async def test_a_mark_leads_its_thread_however_it_reads(client, answerer, archive):
-    add(archive, THREAD)
+@pytest.mark.parametrize("words", [THREAD.posts[3].body, "Same here."])
+async def test_a_mark_leads_its_thread_however_it_reads(client, answerer, archive, words):
+    add(archive, replace(THREAD, posts=(*THREAD.posts[:3], replace(THREAD.posts[3], body=words))))
     await change(client, "/thread/fix", key=THREAD.key, post="4")
     answer = answerer.ask(MISSING)
     assert (answer.verdict, answer.fixes[0].post_number) == ("answer", 4)
