@@ -169,6 +169,9 @@ class _TableWithout:
     def mentions_of(self, site: str) -> list[Mention]:
         return self._table.mentions_of(site, self._key)
 
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._table, name)
+
 
 class _KeywordsWithout:
     def __init__(self, keywords: Keywords, hidden: ThreadRecord) -> None:

@@ -28,7 +28,7 @@ AGAINST = {
         "second_part",
     ),
     *("other_name", "names_missing", "other_platform", "other_version", "other_days"),
-    *("general", "later_error", "not_first", "prose_length", "log_length", "crash", "echo", "first_person"),
+    *("general", "later_error", "not_first", "raised", "prose_length", "log_length", "crash", "echo", "first_person"),
     *("other_threads", "rivals", "builtin_rivals", "rival_threads", "rival_in_thread"),
 }
 EITHER_WAY = {

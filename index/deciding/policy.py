@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from index.deciding.backing import backed
+from index.deciding.doubts import doubt_about, has_their_numbers
 from index.deciding.vouching import is_vouched, rests_on_signature
 from index.ranking.agreement import SAME_FIX, likeness_of
 from index.results import Caution, HeldFix, ScoredFix
@@ -17,6 +18,7 @@ from knowledge.questions.setups import setups_for, suits
 MOST_FIXES = 8
 _LEAST_CONFIDENCE = 0.04
 _CONFIRMS = 0.1  # a thread counts as saying the same when its own passage is at least this likely
+_FOR_OTHER_VALUES = 0.25
 _VOTE_FACTOR, _MAX_COUNTED_VOTES = 1.5, 4
 _NEARLY_EQUAL = 0.9  # a built-in text leads only when it is clearly likelier than the community's own
 
@@ -26,6 +28,8 @@ class Choice(NamedTuple):
     is_vouched: bool  # a maintainer wrote it for this very question
     was_tried: bool
     votes: int
+    agreeing: int = 0  # how many threads say the same
+    is_for_others: bool = False  # it is worked out for another asker's values
     of_thread: float | None = None  # for a mark: the confidence of its thread's likeliest passage
 
     @property
@@ -35,7 +39,8 @@ class Choice(NamedTuple):
     @property
     def rank(self) -> float:
         ours = _NEARLY_EQUAL if self.fix.is_builtin else 1
-        return (self.standing + self.is_vouched) * favour(self.votes) * ours
+        theirs = _FOR_OTHER_VALUES if self.is_for_others else 1
+        return (self.standing + self.is_vouched) * favour(self.votes) * ours * theirs
 
 
 def favour(votes: int) -> float:
@@ -75,7 +80,9 @@ def choose(found: Retrieved, scored: Sequence[ScoredFix], votes: Reception) -> l
         systems = fix.systems or tuple(dict.fromkeys(setup.system for setup in setups if setup.system))
         was_tried = not (vouched or fix.picked) and bool(fix.actions) and question.tried.issuperset(fix.actions.split())
         fix = replace(backed(fix, found.view, alike), systems=systems, threads=max(len(threads), 1))
-        choices[place] = Choice(fix, vouched, was_tried, votes.of(fix))
+        choices[place] = Choice(
+            fix, vouched, was_tried, votes.of(fix), len(threads), not fix.picked and has_their_numbers(fix, found)
+        )
     choices = _with_marks_leading(choices)
     kept: list[int] = []
     for place in _in_order(choices):
@@ -94,9 +101,9 @@ def held_for_maintainers(found: Retrieved, scored: Sequence[ScoredFix]) -> list[
     return [HeldFix(fix, harm) for fix in likely if (harm := found.view.harm_of(fix))]
 
 
-def held_back(choice: Choice, found: Retrieved, caution: Caution) -> str | None:
-    """Why the fix cannot be the answer, if it cannot. Votes can take an `answer` away, but never make one."""
-    fix = choice.fix
+def held_back(choices: Sequence[Choice], found: Retrieved, caution: Caution) -> str | None:
+    """Why the first cannot be the answer, if it cannot. Votes can take an `answer` away, but never make one."""
+    choice, fix = choices[0], choices[0].fix
     if choice.votes <= VOTED_DOWN:
         return "voted down"
     if fix.kind == "note" and rests_on_signature(found, fix):
@@ -108,6 +115,10 @@ def held_back(choice: Choice, found: Retrieved, caution: Caution) -> str | None:
     is_settled = "approved" in fix.traits and not fix.is_elsewhere  # a moderator said which post is the thread's fix
     if (choice.standing if is_settled else fix.confidence) < caution.min_confidence:
         return "not sure enough"
+    if doubt := doubt_about(
+        fix, choice.agreeing, [other.fix for other in choices[1:] if other.votes > VOTED_DOWN], found
+    ):
+        return doubt
     if fix.is_builtin:
         if fix.reach == "general" or (fix.key in found.by_words and not fix.picked):
             return "only general advice"

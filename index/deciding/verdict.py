@@ -12,10 +12,12 @@ from index.results import Answer, Caution, Match, ScoredFix, Verdict
 from index.retrieval.retriever import Retrieved
 from knowledge.fixes.reception import NO_VOTES, Reception
 
-# Things to try are shown when the first is this likely. About half of such replies then hold the remedy.
-WORTH_READING = 0.18
+# Things to try are shown when the first is this likely. Six in ten of such replies then hold the remedy.
+WORTH_READING = 0.29
+WORTH_ANOTHER_TRY = 0.18  # for someone whose first fix has failed
+_WORTH_QUOTING = 0.1  # the chance that a quote's thread is about the same error
 _WORTH_READING_IN_WORDS = 0.07  # for a question with no error, where the choice is between a quote and a link
-WORTH_TRYING, _WORTH_TRYING_IN_WORDS, _BESIDE_THE_BEST = 0.07, 0.04, 0.1
+WORTH_TRYING, _WORTH_TRYING_IN_WORDS, _BESIDE_THE_BEST = 0.1, 0.04, 0.12
 _WORTH_A_LOOK = 0.15  # from here on, about half of the threads were judged the same or related
 # A broad question in plain words spreads its probability over the many threads that fit it.
 _WORTH_A_LOOK_IN_WORDS, _WORTH_QUOTING_IN_WORDS = 0.05, 0.02
@@ -26,7 +28,7 @@ _UNRELATED = 0.01  # a small archive's nearest thread can have nothing to do wit
 
 def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, votes: Reception = NO_VOTES) -> Answer:
     question, choices = found.question, choose(found, scored, votes)
-    objection = held_back(choices[0], found, caution) if choices else "no fix yet"
+    objection = held_back(choices, found, caution) if choices else "no fix yet"
     matches = matches_of(found, choices, votes, leading=None if objection else choices[0].fix.key)
     shown = _things_to_try(found, choices, matches) if objection else choices[:1]
     held = held_for_maintainers(found, scored)
@@ -84,10 +86,22 @@ def _things_to_try(found: Retrieved, choices: Sequence[Choice], matches: Sequenc
         choices = [
             one for one in choices if one.fix.key in fitting or one.is_vouched or one.fix.is_builtin or one.fix.picked
         ]
-    least = WORTH_READING if question.errors else _WORTH_READING_IN_WORDS
+    else:
+        same = dict(zip(found.by_key, found.scores.same_problem.tolist(), strict=True))
+        choices = [
+            one
+            for one in choices
+            if one.fix.kind != "thread" or one.fix.picked or same.get(one.fix.key, 1) >= _WORTH_QUOTING
+        ]
+    least = WORTH_ANOTHER_TRY if found.hints.tried else WORTH_READING
+    least = least if question.errors else _WORTH_READING_IN_WORDS
     fresh = [choice for choice in choices if not choice.was_tried]
-    if not any(choice.standing >= least or choice.is_vouched for choice in fresh):
+    if not any(choice.standing >= least or choice.is_vouched or choice.fix.picked for choice in fresh):
         return []
     least = WORTH_TRYING if question.errors else _WORTH_TRYING_IN_WORDS
     least = max(least, _BESIDE_THE_BEST * max(choice.standing for choice in fresh))
-    return [choice for choice in choices if choice.standing >= least or choice.is_vouched]
+    by_post: dict[object, Choice] = {}
+    for one in choices:
+        if one.standing >= least or one.is_vouched or one.fix.picked:
+            by_post.setdefault((one.fix.key, one.fix.post_number), one)
+    return list(by_post.values())

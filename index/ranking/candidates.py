@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from index.extract.records import ThreadRecord
+from index.ranking.substance import says_something
 from index.retrieval.candidates import is_note_on
 from index.retrieval.retriever import Retrieved
 from index.storage.view import View
@@ -15,10 +16,6 @@ _THREADS = 10
 _LEAST_SAME = 0.008
 _PASSAGES_PER_THREAD = 8
 _NEWS_LENGTH = 200
-_NEWS = frozenset(
-    "fix done merg close resolv verifi solv work now should issu problem bug alreadi confirm think believ sure reopen "
-    "not ticket seem look like probabl pr patch push commit good great ok".split()
-)
 
 
 class Candidate(NamedTuple):
@@ -49,14 +46,9 @@ def quoted_candidates(found: Retrieved) -> list[Candidate]:
         candidates += [
             Candidate(row, record, fix)
             for fix in passages[:_PASSAGES_PER_THREAD]
-            if _says_something(fix) and not _is_news_of_another(fix, news) and not _only_points(fix, found.view)
+            if says_something(fix) and not _is_news_of_another(fix, news) and not _only_points(fix, found.view)
         ]
     return candidates
-
-
-def _says_something(fix: Fix) -> bool:
-    """A bare "Fixed" names nothing to do."""
-    return fix.accepted or "://" in fix.text or bool(fix.actions) or not _NEWS.issuperset(fix.terms.split())
 
 
 def _is_news_of_another(fix: Fix, news: set[int]) -> bool:

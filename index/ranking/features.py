@@ -20,7 +20,7 @@ TRAITS = (
     *("fails", "me_too", "nudge", "asks_details", "unsure", "later", "promises", "refers", "sends_away", "duplicate"),
     *("cannot_reproduce", "new_trouble", "shows_error", "closes", "if_not", "for_me", "asks_if_cured", "abandoned"),
     *("_pull", "_commit", "_ref", "_thread", "_link", "_block", "_code", "_version", "?"),
-    *("by_asker", "staff", "command", "liked", *REMEDIES),
+    *("by_asker", "staff", "command", "liked", "confirmed", *REMEDIES),
 )
 _TRAIT_COLUMN = {trait: column for column, trait in enumerate(TRAITS)}
 _NAME_PART = re.compile(r"[a-z]{6,}")
@@ -68,6 +68,7 @@ def passage_features(
             "question_terms": math.log1p(sum(rarity[term] ** 2 for term in terms & said)),
             "plain_words": not question.causes,
             "crash": is_crash,
+            "prose_length": math.log1p(len(question.prose) / 5),
             "echo": len(terms & said) / (len(terms) + 2),  # it restates the problem
             "first_person": passage.text.count("I ") / (len(terms) + 5),
         }
@@ -129,6 +130,8 @@ def builtin_features(question: Question, fixes: Sequence[Fix], by_words: Mapping
             "later_error": fix.error_place > 0,
             "not_first": any(other.kind == fix.kind for other in fixes[:place]),
             "compiler": is_compiler,
+            # A traceback mostly comes from somebody else's program, which the asker cannot simply edit.
+            "raised": bool(question.errors) and question.errors[0].tool == "python",
             "crash": bool(question.errors) and question.errors[0].crash,
             # Someone who writes at length has usually been through the everyday causes.
             "prose_length": math.log1p(len(question.prose) / 5),

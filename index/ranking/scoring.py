@@ -18,7 +18,7 @@ from index.weights import FixModel
 from knowledge.fixes import Fix
 from knowledge.fixes.conversation.weighing import sigmoid
 
-_EXACT, _LIKELY_POST = 0.99, 0.6
+_EXACT, _LIKELY_POST, _SMALL = 0.99, 0.6, 0.4
 _CLEARLY_ABOUT_IT, _FAIRLY_ABOUT_IT, _FEW_TERMS = 0.6, 0.15, 4
 _UNRELATED, _RELATED = 0.04, 0.12
 _FOR_A_NEWER_ERROR = 0.2  # of a long thread, whose later fixes would otherwise answer its first error
@@ -113,6 +113,8 @@ def company_features(table: FixTable, log_odds: Column, same: Column) -> Feature
         "unrivalled": is_exact * own("post_chance") ** 2 * (1 - 2 * rival_threads).clip(0),
         "likeness_if_compiler": own("likeness_if_compiler"),
         "crash": own("crash"),
+        "prose_length": own("prose_length"),
+        "small_archive": own("small_archive") * own("likeness"),
         "threads_agree": np.sqrt(agreeing @ of_threads) * is_quoted,
         "builtin_agrees": np.sqrt(agreeing @ ~of_threads),
         "said_for_it": said_for_it * is_quoted,
@@ -156,6 +158,9 @@ def under_the_rules(
     names_change = features["_pull"] + features["_ref"] > 0
     is_merged = names_change & (features["has_follow_up"] > 0) & (features["post_chance"] > _LIKELY_POST)
     rivals = ((1 - table.likeness[:count, :count]) ** 2 * quoted * (rows != rows[:, None])).max(axis=1)
-    is_settled = (is_marked | is_merged) & is_exact & ~is_elsewhere
+    # In a large archive the weights know better what an asker's thanks are worth.
+    is_confirmed = (features["confirmed"] * features["best_of_thread"] > 0) & (features["small_archive"] > _SMALL)
+    is_confirmed &= features["errors_between"] == 0
+    is_settled = (is_marked | is_merged | is_confirmed) & is_exact & ~is_elsewhere
     quoted = np.maximum(quoted, is_settled * threads.confidence[rows] * (1 - rivals**2))
     return np.concatenate([quoted, builtin])

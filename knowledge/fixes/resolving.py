@@ -1,5 +1,7 @@
 """From a thread to its fix."""
 
+import re
+
 from msgspec.structs import replace
 
 from knowledge.fixes.conversation.confirming import confirmed_posts
@@ -27,6 +29,7 @@ _MIN_SOLVED_BY_POINTER = 0.25
 # Set by hand, for cases too rare in the labels to fit.
 _DUPLICATE_PROBABILITY, _EDIT_PROBABILITY, _NO_REPLY_PROBABILITY = 0.5, 0.7, 0.02
 
+_ANNOUNCEMENT = re.compile(r"^\W*(?:ann\b|announc)|\d.*\b(?:released|is (?:now )?(?:out|available))\W*$", re.I)
 _FOLLOW_UPS_READ = 30
 _NEWS_WORDS = 30
 _SUBSTANCE = frozenset({"_pull", "_commit", "_ref", "_link", "_block"})
@@ -54,6 +57,8 @@ def resolve(thread: Thread, model: ConversationModel | None = None) -> Resolutio
     is_candidate = best > 0 or conversation.answered_in_question
     if not post.is_quotable:
         fix, solved = None, max((passage.chance for passage in passages), default=0.0)
+    elif _ANNOUNCEMENT.search(thread.title[:200]) and "?" not in thread.title + thread.posts[0].body:
+        fix = None  # nothing was asked, though a reply may still be a passage for an error that came up later
     elif is_candidate and solved >= MIN_SOLVED:
         fix = fix_in(post, chances[best])
     elif thread.duplicate_of:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.chat.model import Address, Button
 from bot.chat.questions.systems import SYSTEM_NAMES, systems_to_ask
 from bot.core.answering import Answerer
-from index.deciding.verdict import WORTH_READING
+from index.deciding.verdict import WORTH_ANOTHER_TRY
 from index.results import Answer, Match, ScoredFix, Verdict
 from knowledge.errors import FoundError
 from knowledge.questions.asker import AskersSetup
@@ -145,8 +145,8 @@ def _may_be_cut(fix: ScoredFix) -> bool:
 
 
 def worth_offering(fixes: Iterable[ScoredFix]) -> list[ScoredFix]:
-    """A further fix is shown alone, so it has to be as likely as a reply's first."""
-    return [fix for fix in fixes if fix.confidence >= WORTH_READING]
+    """A further fix is shown alone, so it has to be likelier than a reply's last."""
+    return [fix for fix in fixes if fix.confidence >= WORTH_ANOTHER_TRY]
 
 
 def follow_all(pointers: tuple[Pointer, ...], answerer: Answerer, viewer: Viewer) -> list[Match]:

@@ -102,7 +102,7 @@ async def test_the_plain_content_has_title_and_link(bot):
 async def test_markup_reads_as_written(bot):
     fix = "Use <b>a*b*c</b> &amp; __cxa_throw || ~~x~~, see [the page](https://example.org/wiki/Make_(software))."
     shown = seen(await reply_quoting(bot, fix, "[SOLVED] a](b) std::id::id", url="https://example.org/t_(7)"))
-    assert "Use <b>a*b*c</b> &amp; __cxa_throw || ~~x~~, see the page." in shown.text
+    assert "Use <b>a*b*c</b> &amp; __cxa_throw || ~~x~~, see the page (example.org)." in shown.text
     assert "[SOLVED] a](b) std::id::id" in shown.text
     assert {"https://example.org/wiki/Make_%28software%29", "https://example.org/t_%287%29"} < set(shown.links)
     assert shown.stray == []
