@@ -94,7 +94,7 @@ def _with_sections(found: Retrieved) -> Retrieved:
     cited: defaultdict[str, float] = defaultdict(float)
     for record, same in zip(found.records, found.scores.same_problem.tolist(), strict=True):
         for citation in record.cited:
-            cited[citation] += same / len(record.cited)
+            cited[citation] += same**2 / len(record.cited)
     sections = find_sections(question, library, shipped_section_model(), cited)
     shown = {record.key: record for record in view.shown(view.index.table.by_key(list(sections)).values())}
     records = list((found.by_key | shown).values())

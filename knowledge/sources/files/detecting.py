@@ -73,7 +73,7 @@ def _reader(entry: PlainFile, gatherers: Gatherers) -> Items:
     head = entry.head
     if not entry.named and _ATTACHMENT.search(entry.name):
         return iter([Skipped(place=entry.place, reason="attachment", broken=False)])
-    if entry.name.endswith(".py") and is_gallery_script(head):
+    if entry.name.lower().endswith(".py") and is_gallery_script(head):
         return _page(_whole_text(entry), "gallery", entry, gatherers)
     if not entry.named and _PROGRAM_FILE.search(entry.name):
         if len(entry.start) < HEAD_SIZE:

@@ -9,8 +9,8 @@ from knowledge.markup.drafts import fenced
 from knowledge.sources.model import BadInputError
 
 _DOCSTRING = re.compile(r"(?:#.*\n|[ \t]*\n)*+r?(\"\"\"|''')((?s:.*?))\1")
-_TITLE = re.compile(r"\s*(?:\.\. _.*\s+)*(?:[=*#~-]{3,}\n)?\S.*\n[=*#~-]{3,}\n")
-_TEXT_BLOCK = re.compile(r"^(?:#{20,}|# ?%%.*)\n((?:#(?: .*)?\n)*)", re.MULTILINE)
+_TITLE = re.compile(r"\s*(?:\.\. _.*\s+)*(?:[=*#~-]{3,}[ \t]*\n)?\S.*\n[=*#~-]{3,}[ \t]*\n")
+_TEXT_BLOCK = re.compile(r"^(?:#{20,}[ \t]*|# ?%%.*)\n((?:#(?: .*)?\n)*)", re.MULTILINE)
 _HIDDEN = re.compile(r"^ *# sphinx_gallery_start_ignore\n(?:.*\n){0,99}? *# sphinx_gallery_end_ignore$", re.MULTILINE)
 
 
