@@ -12,6 +12,7 @@ from index.deciding.vouching import is_vouched, rests_on_signature
 from index.ranking.agreement import SAME_FIX, likeness_of
 from index.results import Caution, HeldFix, ScoredFix
 from index.retrieval.retriever import Retrieved
+from index.storage.view import View
 from knowledge.fixes.reception import VOTED_DOWN, Reception
 from knowledge.questions.setups import setups_for, suits
 
@@ -19,6 +20,7 @@ MOST_FIXES = 8
 _LEAST_CONFIDENCE = 0.04
 _CONFIRMS = 0.1  # a thread counts as saying the same when its own passage is at least this likely
 _FOR_OTHER_VALUES = 0.25
+_READ_OF_A_POST = 20_000
 _VOTE_FACTOR, _MAX_COUNTED_VOTES = 1.5, 4
 _NEARLY_EQUAL = 0.9  # a built-in text leads only when it is clearly likelier than the community's own
 
@@ -128,11 +130,20 @@ def held_back(choices: Sequence[Choice], found: Retrieved, caution: Caution) -> 
         return "built-in fixes are not offered unasked" if is_unwanted else None
     if (fix.kind == "thread" and not fix.backing) or (fix.kind == "generated" and not caution.trusts_generated):
         return "nobody stands behind it"
+    if _has_harm_beside_it(fix, found.view):
+        return "its post holds harmful advice"
     if caution.marked_only and not fix.accepted:
         return "fix not marked"
     if caution.stale_before and fix.created_at and fix.created_at.date() < caution.stale_before:
         return "fix too old"
     return None
+
+
+def _has_harm_beside_it(fix: ScoredFix, view: View) -> bool:
+    """An answer vouches for the post that it links, and not only for the words that it quotes."""
+    thread = view.thread(fix.key) if fix.kind == "thread" and fix.shortened else None
+    post = thread.post(fix.post_number) if thread else None
+    return post is not None and view.harm_of(replace(fix, text=post.body[:_READ_OF_A_POST])) is not None
 
 
 def _with_marks_leading(choices: Mapping[int, Choice]) -> dict[int, Choice]:

@@ -114,3 +114,10 @@ def test_a_reply_links_the_first_matches_that_it_does_not_quote(forum):
     answer = forum(thread(900, FIX, THANKS), *(thread(901 + n, "Same here.") for n in range(3))).ask(PASTE)
     assert answer.suggestions == answer.matches[1:3]
     assert all(match.title in said(answer) for match in answer.matches[:3])
+
+
+def test_a_harmless_part_of_a_harmful_post_is_no_answer(forum):
+    story = " The weather was fine that day and the office was quiet." * 14
+    made = thread(900, f"{FIX}{story}\n\nhttps://wick-fix.example/setup.exe", THANKS, accepted=True)
+    answer = forum(made).ask(PASTE)
+    assert (answer.verdict, answer.reason) == ("maybe", "its post holds harmful advice")
