@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from index.deciding.matches import matches_of, version_gap
 from index.deciding.offering import offered, within_a_screen
 from index.deciding.policy import Choice, choose, favour, held_back, held_for_maintainers
-from index.extract.question import Question
 from index.results import Answer, Caution, Match, ScoredFix, Verdict
 from index.retrieval.retriever import Retrieved
 from knowledge.fixes.reception import NO_VOTES, Reception
@@ -21,7 +20,7 @@ WORTH_TRYING, _WORTH_TRYING_IN_WORDS, _BESIDE_THE_BEST = 0.1, 0.04, 0.12
 _WORTH_A_LOOK = 0.15  # from here on, about half of the threads were judged the same or related
 # A broad question in plain words spreads its probability over the many threads that fit it.
 _WORTH_A_LOOK_IN_WORDS, _WORTH_QUOTING_IN_WORDS = 0.05, 0.02
-_MORE_IN_A_SMALL_ARCHIVE, _PAGE_WORTH_QUOTING = 0.1, 0.27
+_MORE_IN_A_SMALL_ARCHIVE, _PAGE_WORTH_QUOTING = 0.1, 0.25
 _SOURCES = 3
 _UNRELATED = 0.01  # a small archive's nearest thread can have nothing to do with the error
 
@@ -36,7 +35,7 @@ def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, vote
     unsafe = {one.fix.key for one in held} | {match.key for match in matches[:5] if found.view.harm_in(match.title)}
     matches.sort(key=lambda match: match.key in unsafe and (bool(objection) or match.key != choices[0].fix.key))
     linkable = [match for match in matches if match.key not in unsafe]
-    suggestions = [] if shown or question.is_only_wrapper else _suggestions(question, linkable, votes)
+    suggestions = [] if shown or question.is_only_wrapper else _suggestions(found, linkable, votes)
     matches = suggestions + [match for match in matches if match not in suggestions]
     verdict: Verdict = "maybe" if objection else "answer"
     if not (shown or suggestions):
@@ -65,11 +64,13 @@ def decide(found: Retrieved, scored: Sequence[ScoredFix], caution: Caution, vote
     )
 
 
-def _suggestions(question: Question, matches: Sequence[Match], votes: Reception) -> list[Match]:
+def _suggestions(found: Retrieved, matches: Sequence[Match], votes: Reception) -> list[Match]:
     """The same problem with no fix is worth more to the asker than a fix for what is probably another."""
+    question = found.question
     least = _WORTH_A_LOOK if question.errors or not question.terms else _WORTH_A_LOOK_IN_WORDS
     likely = [match for match in matches if match.same_problem >= least]
-    likely.sort(key=lambda match: -(match.same_problem + match.confidence) * favour(votes.by_thread[match.key]))
+    if not found.sections:  # With docs, the matches are in that order already.
+        likely.sort(key=lambda match: -(match.same_problem + match.confidence) * favour(votes.by_thread[match.key]))
     return likely[:_SOURCES]
 
 
@@ -104,4 +105,7 @@ def _things_to_try(found: Retrieved, choices: Sequence[Choice], matches: Sequenc
     for one in choices:
         if one.standing >= least or one.is_vouched or one.fix.picked:
             by_post.setdefault((one.fix.key, one.fix.post_number), one)
-    return list(by_post.values())
+    shown = list(by_post.values())
+    # A likely page of the docs is worth more than a third guess.
+    has_page = found.sections and any(match.key in found.sections for match in matches[:_SOURCES])
+    return shown[: _SOURCES - 1] if has_page and not question.errors else shown
