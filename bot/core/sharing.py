@@ -1,6 +1,7 @@
 """Shares the work on questions among the people who ask, so that nobody can keep the others waiting."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -15,6 +16,8 @@ MOST_PER_PERSON = 12  # questions, waiting or under way
 _LARGE = 200_000  # characters
 _PLACES: dict[Load, int] = {"files": 6, "slow": 16}
 _THREADS_PER_PERSON = 2
+# A search gives up the interpreter at each query, and a large text's reader keeps it for this long.
+_SWITCH_SECONDS = 0.001
 
 
 class QueueFullError(Exception):
@@ -57,6 +60,7 @@ class Sharing:
     """Large texts have one thread, and small ones pass them on the others."""
 
     def __init__(self, queue_size: Callable[[], int]) -> None:
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._queue_size, self.queued = queue_size, 0
         self._shares: WeakValueDictionary[Hashable, _Share] = WeakValueDictionary()
         self._places = {load: asyncio.Semaphore(count) for load, count in _PLACES.items()}
