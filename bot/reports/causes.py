@@ -53,7 +53,7 @@ class Cause:
     @property
     def common_words(self) -> str:
         """For an error that ends many different faults: its line, less the words that only some of them have."""
-        lines = [seen.error.lower() for seen in self.quotable]
+        lines = [f"{seen.error.lower()} {self.signature}" for seen in self.quotable]
         shared = (word for word in self.error.split() if all(word.lower().strip("'\".:") in line for line in lines))
         return " ".join(shared) or self.error
 

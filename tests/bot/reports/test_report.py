@@ -189,3 +189,9 @@ def test_one_error_is_one_row_and_what_is_no_error_is_none(answerer, archive):
     archive.indexer.update()
     rows = Reporter(TodaysAnswers(answerer), PUBLIC).report().recurring
     assert [(row.error, row.count) for row in rows] == [("Method not found", 4)]
+
+
+def test_a_crash_keeps_its_whole_name_however_others_spelled_it(answerer, archive):
+    for line in ("Bus error", "Program terminated with signal SIGBUS"):
+        ask_in_chat(archive, line)
+    assert [row.error for row in Reporter(TodaysAnswers(answerer), PUBLIC).report().recurring] == ["Bus error"]
