@@ -5,6 +5,7 @@ import json
 import logging
 import re
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 from aiohttp import web
@@ -345,3 +346,15 @@ def test_a_real_server_with_a_tiny_model_fails_the_test_and_changes_nothing(answ
         assert answerer.ask_as_operator(SOLVED_PASTE) == answerer.ask(SOLVED_PASTE)
         outcome = asyncio.run(answerer.assistant.check())
     assert outcome.failed_at and outcome.tokens > 300  # it did reply in the shape that was asked for
+
+
+async def test_two_askers_who_got_the_same_suggestion_each_keep_it(answerer, model, ask):
+    model.reply = saying(suggestion="Borrow it later.")
+    (fix,) = (await ask(UNKNOWN_PASTE)).fixes
+    kept, now = answerer.archive.store.suggestions, datetime.now(UTC)
+    kept.keep(fix, None, "slack:C9", "ada", now)
+    assert answerer.fixes([fix.id]) == []
+    kept.keep(fix, None, None, "ben", now)
+    kept.confirm(fix.key, "ben", now)
+    assert [again.text for again in answerer.fixes([fix.id])] == [fix.text]
+    assert [one.fix.audience for one in kept.confirmed()] == [None]
