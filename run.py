@@ -61,8 +61,8 @@ def lint() -> bool:
 
 
 def main(arguments: list) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036  # this file is what an older Python meets first
-        sys.exit(f"seenit needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    if not (3, 11) <= sys.version_info < (3, 15):  # Some of its libraries have no wheels for a later one.
+        sys.exit(f"seenit needs Python 3.11 to 3.14; this is {sys.version.split()[0]}. Use one of those.")
     if arguments == ["lint"]:
         set_up("[dev]")
         sys.exit(0 if lint() else 1)

@@ -1,5 +1,9 @@
 """The failures that a user can do something about."""
 
+NO_ROOT_CERTIFICATES = (
+    "On a Mac, a Python from python.org trusts no site until you run its Install Certificates.command."
+)
+
 
 class SeenitError(Exception):
     """Its text names the cause and the remedy, and is shown as it is, with no traceback."""

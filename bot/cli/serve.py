@@ -3,10 +3,12 @@
 import os
 
 import click
+import filelock
 from msgspec.structs import replace
 
 from bot.cli.home_folder import find_home
 from bot.core.archive import Archive
+from bot.core.locks import held_or_busy
 from bot.serving.logs import set_up_logging
 from bot.serving.service import serve
 from bot.settings import load_settings
@@ -35,5 +37,10 @@ def command(host: str | None, port: int | None, slack_host: str | None, log_form
     web = replace(settings.web, host=host or settings.web.host, port=settings.web.port if port is None else port)
     slack = replace(settings.slack, host=slack_host or settings.slack.host)
     set_up_logging(log_format or settings.log.format, settings.log.level, os.environ)
-    with Archive(home, replace(settings, web=web, slack=slack)) as archive:
+    home.create()
+    busy = f"Another seenit is already serving {home.path}. Stop it first, or set SEENIT_HOME to another folder."
+    with (
+        held_or_busy(filelock.FileLock(home.path / "serve.lock"), busy),
+        Archive(home, replace(settings, web=web, slack=slack)) as archive,
+    ):
         serve(archive)

@@ -7,6 +7,7 @@ import aiohttp
 import discord
 
 from bot.chat.model import PlatformError
+from knowledge.problems import NO_ROOT_CERTIFICATES
 
 NETWORK_ERRORS = (aiohttp.ClientError, OSError)
 INTENT_REMEDY = (
@@ -42,8 +43,9 @@ def explained(attempt: str) -> Iterator[None]:
         raise PlatformError(f"I could not {attempt} on Discord ({cause}). {remedy}") from problem
     except NETWORK_ERRORS as problem:
         # The exception's own text can hold an address with an interaction's token in it.
+        hint = f" {NO_ROOT_CERTIFICATES}" if isinstance(problem, aiohttp.ClientSSLError) else ""
         raise PlatformError(
-            f"I could not {attempt} on Discord ({type(problem).__name__}). Check the network and try again."
+            f"I could not {attempt} on Discord ({type(problem).__name__}). Check the network and try again.{hint}"
         ) from problem
 
 

@@ -70,6 +70,11 @@ async def fetch(
         raise UnreadError(f"the site did not answer. {_INSTEAD}") from problem
 
 
+def _letters(name: str) -> str:
+    """What a file's name and its anchor have in common."""
+    return "".join(filter(str.isalnum, name.lower()))
+
+
 class _Fetcher:
     def __init__(self, session: aiohttp.ClientSession, access: Access, room: int) -> None:
         self._session, self._room = session, room
@@ -83,8 +88,9 @@ class _Fetcher:
         return body
 
     async def gist(self, gist: GistLink) -> bytes:
-        files = (await self._json(self._api / "gists" / gist.id, _Gist)).files.values()
-        wanted = list(files)[:_MOST_GIST_FILES]
+        files = (await self._json(self._api / "gists" / gist.id, _Gist)).files
+        named = [file for name, file in files.items() if gist.file and _letters(name) == _letters(gist.file)]
+        wanted = (named or list(files.values()))[:_MOST_GIST_FILES]
         if sum(file.size for file in wanted) > self._room:
             raise OversizeError
         contents = [
@@ -135,14 +141,18 @@ class _Fetcher:
         token = self._token if to_api else None
         response, body = await download(self._session, url, most_bytes, keep=keep, headers=token, proxy=proxy_for(url))
         if response.status != status:
-            raise UnreadError(f"{self._refusal(response.status, to_api=to_api)}. {_INSTEAD}")
+            raise UnreadError(f"{self._refusal(response, to_api=to_api)}. {_INSTEAD}")
         if body is None:
             raise OversizeError
         return response, body
 
-    def _refusal(self, status: int, *, to_api: bool) -> str:
+    def _refusal(self, response: aiohttp.ClientResponse, *, to_api: bool) -> str:
+        status = response.status
         if status in (404, 410):
             return "it is gone, or is not public"
+        if to_api and self._token and (status == 429 or response.headers.get("x-ratelimit-remaining") == "0"):
+            log.warning("GitHub's rate limit is spent, so a linked log was not read. Is GITHUB_TOKEN used elsewhere?")
+            return "I have reached GitHub's limit for now"
         if to_api and status in (401, 403, 429):
             log.warning("GitHub answered %d for a linked log. Set GITHUB_TOKEN to one that may read Actions.", status)
             return "GitHub refused my GITHUB_TOKEN for now" if self._token else "GitHub wants a GITHUB_TOKEN from me"

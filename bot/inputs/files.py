@@ -98,7 +98,7 @@ class _LogUnpacker(Unpacker[tuple[str, bytes]]):
             raise UnreadError("it is packed in an unusual way. Send the log as text, or as a .gz file.")
         self._members += 1
         if self._members > _MOST_MEMBERS:
-            raise OversizeError
+            raise UnreadError(f"it holds more than {_MOST_MEMBERS} files. Send only the log that has the error.")
         return True
 
     def is_unsafe(self, name: str) -> bool:

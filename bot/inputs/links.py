@@ -4,17 +4,19 @@ import os
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 _ADDRESS = re.compile(r"https?://[^\s<>|\"'`()\[\]]{1,500}", re.IGNORECASE)
 _MOST_ADDRESSES = 50
 _ACTIONS_PATH = re.compile(
     r"/(?P<repository>[\w.-]+/[\w.-]+)(?:/actions/runs/(?P<run>\d{1,20})(?:/attempts/(?P<attempt>\d{1,4}))?"
-    r"(?:/job/(?P<job>\d{1,20}))?|/runs/(?P<old_job>\d{1,20}))(?:/.*)?",
+    r"(?:/job/(?P<job>\d{1,20}))?|/(?:runs|commit/\w+/checks)/(?P<check>\d{1,20})"
+    r"|/(?:pull/\d+|commit/\w+)/checks\?(?:.*&)?check_run_id=(?P<asked_check>\d{1,20}))(?:[/?&].*)?",
     re.ASCII,
 )
 _GIST_HOSTS = ("gist.github.com", "gist.githubusercontent.com")
-_GIST_PATH = re.compile(r"(?:/[\w-]+)?/([0-9a-f]{20,32}|\d{1,10})(?:/.*)?", re.ASCII)
+_GIST_PATH = re.compile(r"(?:/[\w-]+)?/([0-9a-f]{20,32}|\d{1,10})(?:/raw/(?:\w+/)?([^/]+)|/.*)?", re.ASCII)
+_GIST_ANCHOR = re.compile(r"file-(.+?)(?:-L\d+){0,2}")
 _PASTE_ID = re.compile(r"(?!raw$|plain$|view$|download$)([A-Za-z0-9][\w-]{2,63})(?:\.\w{1,10})?", re.ASCII)
 
 
@@ -27,6 +29,7 @@ class ActionsRun(NamedTuple):
 
 class GistLink(NamedTuple):
     id: str
+    file: str = ""  # the one that the link names, perhaps in an anchor's spelling
 
 
 class PasteLink(NamedTuple):
@@ -60,9 +63,10 @@ def _site(address: SplitResult) -> tuple[str, int | None]:
 
 
 def _actions_run(address: SplitResult, github_site: str) -> ActionsRun | None:
-    if _site(address) != _site(urlsplit(github_site)) or not (found := _ACTIONS_PATH.fullmatch(address.path)):
+    found = _ACTIONS_PATH.fullmatch(f"{address.path}?{address.query}")
+    if not found or _site(address) != _site(urlsplit(github_site)):
         return None
-    ids = (found["run"], found["attempt"], found["job"] or found["old_job"])
+    ids = (found["run"], found["attempt"], found["job"] or found["check"] or found["asked_check"])
     return ActionsRun(found["repository"].lower(), *(int(number) if number else None for number in ids))
 
 
@@ -73,7 +77,10 @@ def _gist(address: SplitResult, github_site: str) -> GistLink | None:
         path = address.path if address.hostname in _GIST_HOSTS else ""
     else:
         path = address.path[5:] if _site(address) == site and address.path.startswith("/gist/") else ""
-    return GistLink(found[1]) if (found := _GIST_PATH.fullmatch(path)) else None
+    if not (found := _GIST_PATH.fullmatch(path)):
+        return None
+    anchor = _GIST_ANCHOR.fullmatch(address.fragment)
+    return GistLink(found[1], unquote(found[2] or (anchor[1] if anchor else "")))
 
 
 def _paste(address: SplitResult, paste_sites: Sequence[str]) -> PasteLink | None:

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 from bot.core.decision_log import CALL_LOGGER, DECISION_LOGGER
 from knowledge.problems import SeenitError
-from knowledge.text.secrets import mask_secrets
+from knowledge.text.secrets import mask_credentials, mask_secrets
 
 _OUR_LOGGERS = ("bot", "index", "knowledge", "seenit")
 _SECRET_VARIABLE = re.compile(r"(?:SEENIT|DISCORD|SLACK|DISCOURSE|GITHUB|GH|HF)_\w*(?:TOKEN|SECRET|KEY)")
@@ -28,6 +28,8 @@ class LineFormatter(logging.Formatter):
         self._as_json = style == "json"
         values = (value.strip("\"' \r\n") for name, value in environment.items() if _SECRET_VARIABLE.fullmatch(name))
         self._secrets = sorted((value for value in values if len(value) >= 6), key=len, reverse=True)
+        folders = (environment.get(name, "").rstrip("/\\") for name in ("SEENIT_HOME", "HOME", "USERPROFILE"))
+        self._own_folder = re.compile(rf"({'|'.join(map(re.escape, filter(None, folders))) or '(?!)'})(?![\w@-]|\.\w)")
 
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
@@ -51,7 +53,10 @@ class LineFormatter(logging.Formatter):
     def _without_secrets(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, _HIDDEN)
-        return mask_secrets(_SECRET_IN_ADDRESS.sub(rf"\1{_HIDDEN}", text))
+        # Masking hides whose home a path is in, but operators must be able to follow their own.
+        parts = self._own_folder.split(mask_credentials(_SECRET_IN_ADDRESS.sub(rf"\1{_HIDDEN}", text)))
+        parts[::2] = map(mask_secrets, parts[::2])
+        return "".join(parts)
 
 
 def _spelled(value: object) -> str:

@@ -16,6 +16,12 @@ def reloaded(running: Settings, file: Path) -> Settings:
     if not file.exists():  # The defaults would serve no community.
         raise SeenitError(f"{file} is not there.")
     written = load_settings(file)
+    for setting, before, now in (
+        ("servers under [discord]", running.discord.servers, written.discord.servers),
+        ("workspaces under [slack]", running.slack.workspaces, written.slack.workspaces),
+    ):
+        if before and not now:  # as when the file was emptied, or is half written
+            raise SeenitError(f"{file} has no {setting}, so that bot would answer nobody. If you mean it, restart.")
     if written.discord.reads_messages and not running.discord.reads_messages:
         log.warning("Restart seenit, so that it can ask Discord for the message content intent.")
     for name in ("mode", "host", "port"):

@@ -1,6 +1,7 @@
 """What an operator can do about each of Slack's refusals."""
 
 from bot.chat.model import PlatformError
+from knowledge.problems import NO_ROOT_CERTIFICATES
 
 REINSTALL = "Update the app from the manifest that `seenit init` prints, then reinstall it in the workspace."
 INVITE = "Invite the bot with `/invite @seenit` in that channel."
@@ -22,7 +23,7 @@ _REMEDIES = {
     "is_archived": "Unarchive the channel, or take it out of the settings.",
     "restricted_action": "Let the bot post there, under the channel's posting permissions.",
     "ratelimited": "Slack is limiting the app's requests. Try again in a few minutes.",
-    UNREACHABLE: "Check the network and any proxy, then try again.",
+    UNREACHABLE: f"Check the network and any proxy, then try again. {NO_ROOT_CERTIFICATES}",
 }
 
 

@@ -23,6 +23,7 @@ from knowledge.problems import SeenitError
 from knowledge.sources.live.access import Access
 from knowledge.sources.live.client import Client
 from knowledge.sources.live.discourse import Forum
+from knowledge.sources.live.github_issues import Issues
 from knowledge.sources.live.kinds import find_sources, open_source
 from knowledge.sources.live.model import PageSource
 from knowledge.sources.live.page_syncing import PageSync
@@ -67,12 +68,24 @@ def _add_up(summary: ImportSummary, step: Step, report: Callable[[Skipped], obje
             report(skipped)
 
 
-def _forecast(forum: Forum, entries: Entries, topics: int) -> str:
+def _duration(minutes: int) -> str:
+    return f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{minutes} minute{'s' * (minutes != 1)}"
+
+
+async def _issues_forecast(issues: Issues, entries: Entries, size: int) -> str:
+    unread = max(size - await to_thread(entries.count), 1)
+    minutes = math.ceil(await issues.seconds_to_read(unread) / 60)
+    start = f"{issues.url} has about {size:,} issues and pull requests. Reading them takes some {_duration(minutes)}."
+    if issues.repository.has_token:
+        return start
+    return f"{start} Set GITHUB_TOKEN, which raises GitHub's limit from 60 requests an hour to 5,000."
+
+
+def _forum_forecast(forum: Forum, entries: Entries, topics: int) -> str:
     backed_up = entries.count_backed_up(forum.key_prefix)
     unread = max(topics - backed_up - entries.count(), 0)
     minutes = math.ceil((unread + topics / 100 * (1 if backed_up else 3)) * forum.seconds_a_request / 60)
-    duration = f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{minutes} minute{'s' * (minutes != 1)}"
-    start = f"{forum.url} has {topics:,} topics. Reading about {unread:,} takes some {duration}."
+    start = f"{forum.url} has {topics:,} topics. Reading about {unread:,} takes some {_duration(minutes)}."
     if backed_up:
         return f"{start} The rest come from its backup, unless they have changed since."
     advice = " Importing a backup of the forum first is much faster." * (minutes > 15)
@@ -113,8 +126,11 @@ async def sync_source(
                 else:
                     sync = Sync(archive.store, live, removed_share=share, trusts_backup=not full)
                     total = await live.size() if state.rereading and (announce or progress is not no_progress) else None
-                if total and announce and state.reread_at is None and isinstance(live, Forum):
-                    announce(await to_thread(_forecast, live, Entries(database, source.url), total))
+                if total and announce and state.reread_at is None:
+                    if isinstance(live, Forum):
+                        announce(await to_thread(_forum_forecast, live, Entries(database, source.url), total))
+                    elif isinstance(live, Issues):
+                        announce(await _issues_forecast(live, Entries(database, source.url), total))
                 indexed_at, gap = time.monotonic(), FIRST_INDEXING_SECONDS
                 if total:
                     total = max(total - await to_thread(Entries(database, source.url).count_listed), 1)

@@ -32,7 +32,15 @@ _NICENESS = 5  # a bot's answers come before the index that it builds meanwhile
 def workers_for(threads: int) -> int:
     """None for a small job, and none on one core."""
     workers = min(usable_cores(), threads // _THREADS_PER_WORKER)
-    return workers if workers > 1 else 0
+    return workers if workers > 1 and _can_enter_working_folder() else 0
+
+
+def _can_enter_working_folder() -> bool:
+    """A worker enters it by its path, and dies if sudo has left us in another user's home."""
+    try:
+        return os.access(Path.cwd(), os.X_OK)
+    except OSError:
+        return False
 
 
 def analysed(
@@ -60,6 +68,8 @@ def analysed(
                 yield oldest, future.result()
         yield from ((label, future.result()) for label, future in waiting)
     except BrokenProcessPool as problem:
+        if sys.version_info < (3, 11, 5):  # Those wait for ever to send the dead their work: CPython's gh-94777.
+            pool._call_queue._reader.close()  # type: ignore[attr-defined]
         raise SeenitError(
             "A process that was reading threads died, perhaps for lack of memory. Try again."
         ) from problem

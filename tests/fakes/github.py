@@ -6,6 +6,7 @@ GraphQL queries are told apart by their names and are not parsed, so this does n
 import base64
 import hashlib
 import re
+import time
 from datetime import UTC, datetime, timedelta
 
 from aiohttp import web
@@ -33,6 +34,8 @@ class FakeGitHub(FakeSite):
         self.marked_duplicates = {}  # by a comment. `originals` are by "Close as duplicate".
         self.knows_duplicate_of = True
         self.branches, self.releases = {}, []
+        self.most_listed_releases = 1000
+        self.hourly_limit, self.spent = None, 0  # of the REST API. An Enterprise server has none by default.
         self.files, self.truncates_tree = {}, False
         self._now = datetime(2024, 1, 1, tzinfo=UTC)
         self._last_number = self._last_id = 0
@@ -106,7 +109,7 @@ class FakeGitHub(FakeSite):
             f"{repository}/git/trees/main": self._tree,
             f"{repository}/git/blobs/{{sha}}": self._blob,
             f"{repository}/pulls": self._pulls,
-            f"{repository}/releases": lambda request: self._page(request, self.releases),
+            f"{repository}/releases": self._releases,
             f"{repository}/issues/{{number}}": self._one_issue,
             f"{repository}/issues/{{number}}/comments": self._comments,
         }
@@ -123,9 +126,22 @@ class FakeGitHub(FakeSite):
                 return web.json_response(self.transferred[int(request.match_info["number"])])
             if name.lower() != self.name or (self.facts["private"] and not token):
                 return _problem(404, "Not Found")
-            return page(request)
+            return self._counted(page, request) if self.hourly_limit else page(request)
 
         return handle
+
+    def _counted(self, page, request):
+        self.spent += 1
+        response = _problem(403, "API rate limit exceeded") if self.spent > self.hourly_limit else page(request)
+        facts = {"limit": self.hourly_limit, "remaining": max(self.hourly_limit - self.spent, 0)}
+        facts["reset"] = int(time.time()) + 1800
+        response.headers.update({f"x-ratelimit-{name}": str(value) for name, value in facts.items()})
+        return response
+
+    def _releases(self, request):
+        if int(request.query.get("after", 0)) >= self.most_listed_releases:
+            return _problem(422, f"Only the first {self.most_listed_releases} results are available.")
+        return self._page(request, self.releases)
 
     def _repository(self, _):
         return web.json_response({"html_url": self.url} | self.facts)

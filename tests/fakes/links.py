@@ -35,11 +35,11 @@ class FakeGitHubLogs(FakeGitHub):
         self.storage.texts[f"/jobs/{job['id']}"] = "".join(f"{finished} {line}\n" for line in log.splitlines())
         return job["id"]
 
-    def add_gist(self, gist, text):
+    def add_gist(self, gist, text, name="build.log"):
         self.storage.texts[f"/raw/{gist}"] = text
         file = {"size": len(text), "raw_url": f"{self.storage.origin}/raw/{gist}"}
         cut = {"content": text[:GIST_CONTENT_LIMIT], "truncated": len(text) > GIST_CONTENT_LIMIT}
-        self.gists[gist] = {"files": {"build.log": file | cut}}
+        self.gists.setdefault(gist, {"files": {}})["files"][name] = file | cut
 
     def routes(self):
         actions = "/api/v3/repos/{owner}/{name}/actions"

@@ -11,6 +11,7 @@ import aiohttp
 from yarl import URL
 
 from knowledge.downloads import download, onward, proxy_for
+from knowledge.problems import NO_ROOT_CERTIFICATES
 from knowledge.sources.limits import MAX_RECORD_SIZE, MEGABYTE
 from knowledge.sources.live.access import Access
 from knowledge.sources.live.model import BadReplyError, MissingError, SourceError
@@ -38,6 +39,7 @@ class Client:
         self.access = access
         self._interval = 60 / requests_per_minute
         self._crawl_delays: dict[URL, float] = {}
+        self._sparing_until: dict[URL, float] = {}
 
     async def __aenter__(self) -> Self:
         self._session = aiohttp.ClientSession(
@@ -69,6 +71,8 @@ class Client:
             try:
                 reply = await ask()
                 if (seconds := reply.seconds_to_wait()) is None:
+                    if "Authorization" in self.access.headers_for(reply.url) and (spared := reply.seconds_to_spare()):
+                        self._sparing_until[reply.url.origin()] = time.monotonic() + min(spared, MAX_WAIT_SECONDS)
                     check(reply)
                     return reply
                 waits += 1
@@ -116,6 +120,11 @@ class Client:
         for_key = _SECONDS_BETWEEN_KEYED_REQUESTS if "Api-Key" in self.access.headers_for(url) else 0
         return max(self._interval, for_key, self._crawl_delays.get(url.origin(), 0))
 
+    async def _spare_the_token(self, url: URL) -> None:
+        if (seconds := self._sparing_until.pop(url.origin(), 0) - time.monotonic()) > 0:
+            log.warning("Waiting %.0f seconds, to leave some of the hourly limit of %s for links.", seconds, url.host)
+            await asyncio.sleep(seconds)
+
     async def _take_turn(self, url: URL) -> None:
         if is_loopback(url.host):
             return
@@ -125,6 +134,7 @@ class Client:
         await asyncio.sleep(turn - now)
 
     async def _request(self, url: URL, posted: object, most_bytes: int, wants_json: bool) -> HttpReply:
+        await self._spare_the_token(url)
         await self._take_turn(url)
         place = url.with_query(None)
         try:
@@ -138,7 +148,8 @@ class Client:
                 proxy=proxy_for(url),
             )
         except aiohttp.ClientSSLError as problem:
-            raise SourceError(f"No secure connection to {url.host}: {problem}. Check its certificate.") from problem
+            message = f"No secure connection to {url.host}: {problem}. Check its certificate. {NO_ROOT_CERTIFICATES}"
+            raise SourceError(message) from problem
         except aiohttp.ClientConnectorError as problem:
             cause = problem.os_error.strerror or "no connection"
             message = f"Cannot reach {url.origin()} ({cause}). Check the address and the network."

@@ -60,6 +60,16 @@ class Issues:
         newest = (await self._client.fetch(self._api.with_query(state="all", per_page=1))).shaped(list[_ListedIssue])
         return newest[0].number if newest else None
 
+    async def seconds_to_read(self, unread: int) -> float:
+        """Judged by the newest hundred. Beside the list, only an issue with comments costs a request."""
+        reply = await self._client.fetch(self._api.with_query(state="all", per_page=100))
+        sample = reply.shaped(list[Record])
+        commented = sum(bool(record.get("comments")) and not is_pull_request(record) for record in sample)
+        requests = unread * (commented / max(len(sample), 1) + 2 / 100)  # the lists of issues and of pull requests
+        seconds = requests * self._client.interval_for(self._api)
+        limit = reply.allowance("limit")
+        return max(seconds, requests / limit * 3600) if limit and requests > limit else seconds
+
     async def page(self, order: Order, position: str | None) -> Batch:
         await self.repository.facts()
         first = self._api.with_query(state="all", per_page=100, **_ORDERS[order])

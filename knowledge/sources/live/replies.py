@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from yarl import URL
@@ -17,6 +17,7 @@ from knowledge.text.decoding import decode_text
 T = TypeVar("T")
 
 USUAL_WAIT_SECONDS = 60.0
+SPARED_SHARE = 0.1
 
 
 class PassingError(BadReplyError):
@@ -71,7 +72,23 @@ class HttpReply:
         for seconds in (said, extras.get("wait_seconds") if isinstance(extras, dict) else None):
             with suppress(TypeError, ValueError):
                 return max(0.0, float(seconds))  # type: ignore[arg-type]
-        if until := parse_date(said or (self.headers.get("x-ratelimit-reset") if spent else None)):
+        return self._seconds_until(said or (self.headers.get("x-ratelimit-reset") if spent else None))
+
+    def allowance(self, name: Literal["limit", "remaining"]) -> int | None:
+        """GitHub's count of requests for this hour."""
+        with suppress(ValueError):
+            return int(self.headers.get(f"x-ratelimit-{name}", ""))
+        return None
+
+    def seconds_to_spare(self) -> float | None:
+        """None unless the hour's requests are down to those that are kept for people's links."""
+        limit, remaining = self.allowance("limit"), self.allowance("remaining")
+        if not limit or remaining is None or remaining > limit * SPARED_SHARE:
+            return None
+        return self._seconds_until(self.headers.get("x-ratelimit-reset"))
+
+    def _seconds_until(self, moment: str | None) -> float:
+        if until := parse_date(moment):
             now = parse_date(self.headers.get("date"))  # The site's clock, since ours may be wrong.
             return max(1.0, until.timestamp() - (now.timestamp() if now else time.time()))
         return USUAL_WAIT_SECONDS

@@ -57,7 +57,7 @@ def test_the_terminal_takes_a_packed_log(seenit, name):
         ("cut.gz", gzip.compress(LOG)[:-12], "cut off"),
         ("cut.zip", PACKED["logs.zip"][:60], "cut off"),
         ("deep.gz", reduce(lambda data, _: gzip.compress(data), range(5), LOG), "too many times"),
-        ("many.zip", zipped({f"{number}.log": b"" for number in range(501)}), "up to 1 MB"),
+        ("many.zip", zipped({f"{number}.log": b"" for number in range(501)}), "more than 500 files"),
         ("empty.zip", zipped({}), "no plain text"),
         ("odd.zip", zipped({"log": LOG}, zipfile.ZIP_LZMA), "unusual way"),
         ("log.txt", b"%PDF-1.7", "not plain text"),

@@ -56,10 +56,13 @@ def refusal(read):
         ("(https://github.com/a/b/actions/runs/12/job/34?pr=5#step:4:9).", ActionsRun("a/b", 12, None, 34)),
         ("https://www.github.com/a/b/actions/runs/12/attempts/2", ActionsRun("a/b", 12, 2, None)),
         ("https://github.com/a/b/runs/34?check_suite_focus=true", ActionsRun("a/b", None, None, 34)),
-        (f"https://gist.github.com/jo/{GIST}#file-log", GistLink(GIST)),
+        (f"https://gist.github.com/jo/{GIST}#file-log", GistLink(GIST, "log")),
         (f"https://gist.github.com/{GIST}.", GistLink(GIST)),
         (f"https://gist.github.com/1234/{GIST}", GistLink(GIST)),
-        (f"https://gist.githubusercontent.com/jo/{GIST}/raw/{'c' * 40}/log.txt", GistLink(GIST)),
+        (f"https://gist.githubusercontent.com/jo/{GIST}/raw/{'c' * 40}/log.txt", GistLink(GIST, "log.txt")),
+        ("https://github.com/a/b/pull/5/checks?check_run_id=34", ActionsRun("a/b", None, None, 34)),
+        (f"https://github.com/a/b/commit/{'c' * 40}/checks/34/logs", ActionsRun("a/b", None, None, 34)),
+        ("https://github.com/a/b/pull/5/checks", None),
         ("http://www.paste.example/Ab3dE?x=1", PasteLink("https://paste.example/raw/Ab3dE")),
         ("https://paste.example/Ab3dE/raw", PasteLink("https://paste.example/raw/Ab3dE")),
         ("https://paste.example/", None),
@@ -180,3 +183,18 @@ def test_the_terminal_opens_a_run_of_a_followed_repository(seenit, archive, gith
 def test_a_paste_site_needs_its_id_in_the_path(site):
     with pytest.raises(ValueError, match=r"\{id\} in its path"):
         InputSettings(paste_sites=(site,))
+
+
+@pytest.mark.parametrize("ending", ["#file-my-build-log", "#file-my-build-log-L3-L9", "/raw/My%20build.log"])
+async def test_a_link_to_one_file_of_a_gist_reads_that_file(inputs, github, ending):
+    for number in range(6):
+        github.add_gist(GIST, link_error("sqrt"), f"{number}.log")
+    github.add_gist(GIST, SOLVED_PASTE, "My build.log")
+    assert found(await inputs.read(f"{github.origin}/gist/jo/{GIST}{ending}")) == "dlopen"
+    assert found(await inputs.read(f"{github.origin}/gist/jo/{GIST}#file-renamed-log")) == "sqrt"
+
+
+async def test_a_spent_limit_is_not_blamed_on_the_tokens_permissions(inputs, github, caplog):
+    github.hourly_limit = github.spent = 5000
+    assert "limit" in refusal(await inputs.read(f"{github.url}/actions/runs/7"))
+    assert "may read Actions" not in caplog.text

@@ -112,3 +112,10 @@ def test_nothing_can_forge_a_second_line(message, value):
     assert len(line(message, "text", channel=value).splitlines()) == 1
     (written,) = line(message, "json", channel=value, level=value).splitlines()
     assert json.loads(written)["level"] == "error"
+
+
+def test_the_operators_own_paths_stay_whole_and_other_peoples_do_not():
+    written = line("Cannot write /home/ada/.local/share/seenit/index, nor /home/adam/x, for bob@mail.net")
+    assert "/home/ada/.local/share/seenit/index" in written
+    assert "adam" not in written
+    assert "bob@" not in written

@@ -103,3 +103,11 @@ async def test_with_nothing_to_serve_it_says_what_to_set(home):
         assert await process.ended() == 1
     (said,) = process.lines
     assert "nothing to serve" in said and "DISCORD_TOKEN" in said
+
+
+async def test_a_second_serve_on_one_home_is_refused(answerer):
+    async with serve("--port", "0") as first:
+        await first.logs(r"http://127\.0\.0\.1:\d+")
+        async with serve("--port", "0") as second:
+            assert "already serving" in (await second.logs(r".*(already serving|http://).*"))[0]
+            assert await second.ended() != 0

@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import re
 import select
 import signal
 import subprocess
@@ -34,6 +35,21 @@ try:
         pass
 except KeyboardInterrupt:
     print("stopped")
+"""
+KILL_A_WORKER = """
+import itertools, multiprocessing
+from index.extract.analyser import Analyser
+from index.storage.analysis_workers import analysed
+from msgspec.structs import replace
+from tests.samples import FORUM
+
+def batches():
+    for number in itertools.count():
+        if number == 3:
+            multiprocessing.active_children()[0].kill()
+        yield number, [replace(FORUM[0], title="More than a pipe holds. " * 9000)]
+
+list(analysed(batches(), Analyser(), 1))
 """
 
 
@@ -110,3 +126,22 @@ def test_no_worker_outlives_a_killed_parent(reading):
     # The workers hold the pipe too, so it ends only when they have.
     assert select.select([process.stdout], [], [], 60)[0]
     assert process.stdout.read() == ""
+
+
+@pytest.mark.parametrize("python", [sys.executable, "/usr/bin/python{}.{}".format(*sys.version_info)])
+def test_a_worker_that_dies_with_work_on_its_way_hangs_nothing(python):
+    """The system's Python is tried too, since Debian 12 has one that is old enough to hang."""
+    if not Path(python).exists():
+        pytest.skip("the system has no Python of this series")
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(re.compile("-packages").search, sys.path))}
+    command = [python, "-S", "-c", KILL_A_WORKER]
+    ended = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=40, check=False)
+    assert "reading threads died" in ended.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="removes the working folder")
+def test_no_worker_is_started_in_a_folder_that_it_could_not_enter(two_cores, tmp_path, monkeypatch):
+    (folder := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(folder)
+    folder.rmdir()
+    assert workers_for(3000) == 0

@@ -1,7 +1,10 @@
 import asyncio
 import gzip
 import itertools
+import shutil
 import socket
+import ssl
+import subprocess
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +13,7 @@ from hypothesis import strategies as st
 from multidict import CIMultiDict
 from yarl import URL
 
+from bot.discord.remedies import explained
 from knowledge.problems import SeenitError
 from knowledge.sources.live import client as client_module
 from knowledge.sources.live.access import Access, web_address
@@ -228,3 +232,16 @@ def test_anything_typed_is_an_address_or_a_message(typed):
         assert web_address(typed).host
     except SeenitError as problem:
         assert "address" in str(problem)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+async def test_a_certificate_that_python_cannot_check_may_be_pythons_fault(tmp_path):
+    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=localhost -keyout key -out certificate"
+    await asyncio.to_thread(subprocess.run, make.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+    async with await asyncio.start_server(lambda _, writer: writer.close(), "127.0.0.1", 0, ssl=context) as server:
+        with pytest.raises(SeenitError, match="Install Certificates") as refused:
+            await fetch(f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+    with pytest.raises(SeenitError, match="Install Certificates"), explained("log in"):
+        raise refused.value.__cause__

@@ -1,8 +1,12 @@
+import asyncio
+from types import SimpleNamespace
+
 import pytest
 from msgspec.structs import replace
 
 from bot.settings.sync import SyncSettings
 from knowledge.problems import SeenitError
+from knowledge.sources.live import client
 from knowledge.store.sources import Sources
 from knowledge.store.threads import Outcome
 from tests.fakes.github import TOKEN, FakeGitHub
@@ -191,3 +195,37 @@ def test_a_wrong_token_is_explained(github, sync, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", "expired")
     with pytest.raises(SeenitError, match=r"401 \(Bad credentials\)"):
         sync(github.url)
+
+
+def test_a_sync_leaves_a_tenth_of_the_hourly_limit_for_links(github, sync, token, monkeypatch):
+    github.hourly_limit, github.spent = 5000, 4490
+    left_at_pauses = []
+
+    async def next_hour(seconds):
+        assert 1700 < seconds < 1900
+        left_at_pauses.append(github.hourly_limit - github.spent)
+        github.spent = 0
+
+    monkeypatch.setattr(client, "asyncio", SimpleNamespace(sleep=next_hour, to_thread=asyncio.to_thread))
+    for _ in range(12):
+        github.add_issue("Crash", "It crashes", "Here too")
+    sync(github.url)
+    assert (left_at_pauses, len(sync.numbers())) == ([500], 12)
+
+
+@pytest.mark.parametrize(("given", "limit", "duration"), [("", 60, "2.5 hours"), (TOKEN, 5000, "2 minutes")])
+def test_a_first_sync_says_how_long_it_will_take(github, sync, monkeypatch, given, limit, duration):
+    monkeypatch.setenv("GITHUB_TOKEN", given)
+    github.hourly_limit, said = limit, []
+    for _ in range(144):
+        github.add_issue("Crash", "It crashes", "Here too")
+        github.add_pull("Fix")
+
+    def announce(forecast):
+        said.append(forecast)
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        sync(github.url, announce=announce)
+    assert f"takes some {duration}" in said[0]
+    assert ("Set GITHUB_TOKEN" in said[0]) == (not given)

@@ -75,3 +75,27 @@ def test_a_token_that_may_read_only_issues_still_syncs_them(github, sync, caplog
     sync(github.url)
     assert sync.numbers() == [1]
     assert "cannot name the release" in caplog.text
+
+
+@pytest.mark.parametrize(("most_listed", "pages"), [(6, 4), (1000, 10)])
+def test_releases_past_the_end_of_the_list_neither_fail_a_sync_nor_are_lost(github, sync, most_listed, pages):
+    github.per_page, github.most_listed_releases = 2, most_listed
+    github.add_release("v1.0")
+    sync(github.url)
+    for night in range(30):
+        github.add_release(f"nightly-{night}", prerelease=True)
+    github.add_release("v2.0")
+    github.requests.clear()
+    sync(github.url, full=True)
+    assert sync.archive.store.changes.release_tags(f"{github.url}/issues") == {"v1.0", "v2.0"}
+    assert len(github.paths("/releases")) == pages
+
+
+def test_old_pre_releases_are_not_read_again(github, sync):
+    github.per_page = 2
+    for night in range(9):
+        github.add_release(f"nightly-{night}", prerelease=True)
+    sync(github.url)
+    github.requests.clear()
+    sync(github.url)
+    assert len(github.paths("/releases")) == 1
