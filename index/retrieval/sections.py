@@ -26,7 +26,9 @@ _COMMON_WEIGHT = 0.4
 _ASSUMED_SECTIONS = 100  # a few sections cannot show which words are rare
 _FROM_BELOW = 0.3
 _BY_CITING = 2.0
-_SURELY_ON_TOPIC = 0.7  # The fit's questions are long posts. A few words on the same topic lie less near.
+_SURELY_ON_TOPIC = 0.7
+# The fit's questions are long posts. One line on the same topic lies less near.
+_TERMS_OF_A_LINE, _NEARER_FOR_A_LINE = range(3, 11), 1.2
 _ABOUT_THE_DOCS = -2.0
 _DOCS = re.compile(r"\bdoc(?:s|umentation)\b", re.IGNORECASE)
 _CODE = re.compile(r"(?i:python|script|\bcode\b|programm|\bapi\b|command)|`|\w\(|[a-z][A-Z]\w+[A-Z]")
@@ -134,7 +136,8 @@ def find_sections(
 ) -> dict[str, FoundSection]:
     """By key. `cited` weighs the sections that threads like this question link."""
     standing = standing_features(own_features(question, library), library, model, cited)
-    on_topic = min(model.on_topic.chances(standing)[standing["share"].argmax()] / _SURELY_ON_TOPIC, 1)
+    meaning = standing["meaning"] * (_NEARER_FOR_A_LINE if len(question.terms) in _TERMS_OF_A_LINE else 1)
+    on_topic = min(model.on_topic.chances({"meaning": meaning})[standing["share"].argmax()] / _SURELY_ON_TOPIC, 1)
     of_page, of_section = (on_topic * one.chances(standing) for one in (model.right_page, model.right_section))
     return {
         library.keys[row]: FoundSection(

@@ -18,7 +18,7 @@ from knowledge.sources.live.replies import HttpReply
 from knowledge.text.decoding import decode_text
 
 _AGENT = "seenit"
-_VERSION_ROOT = re.compile(r"(?:/[\w.-]+)*/(?:latest|stable|main|master|dev|v?\d[\w.-]*)/?")
+_VERSION_ROOT = re.compile(r"(?:/[\w.-]+)*/(?:latest|stable|main|master|dev|v\d+|v?\d+\.[\dx][\w.-]*)/")
 _INVENTORY_PAGE = re.compile(r"^(\S+) std:doc -?\d+ (\S*) ", re.MULTILINE)
 _FOLDERS_UP = 3  # where an inventory is looked for
 
@@ -67,9 +67,9 @@ class MappedSite:
                 return pages
             raise
         versions = [url for url in found.changed if _VERSION_ROOT.fullmatch(url.path)]
-        if len(found.changed) > 1 and len(versions) < len(found.changed) / 2:
+        if len(versions) < len(found.changed) / 2:
             return found
-        root = min(versions or found.changed, key=lambda url: not url.path.rstrip("/").endswith("/stable"))
+        root = min(versions, key=lambda url: not url.path.rstrip("/").endswith("/stable"))
         if root.path.rstrip("/") != folder.path.rstrip("/"):
             with suppress(MissingError):
                 if len((own := await self.sitemap([root / "sitemap.xml"], root)).changed) > 1:
