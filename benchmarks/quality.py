@@ -2,7 +2,7 @@
 
     python -m benchmarks.quality DATA WORK [--baselines]
 
-Run fit_fixes and fit_ranking first, as docs/ranking.md shows: they leave their left-out weights in WORK's homes.
+Run fit_fixes and fit_ranking first, as README.md shows: they leave their left-out weights in WORK's homes.
 """
 
 import json

@@ -4,7 +4,7 @@
     python benchmarks/score.py SUITE [--command seenit] [--homes DIR] [--data DIR] [--only COMMUNITY...] [--misses]
 
 Suites: replies, pages, everyday, answers, duplicates, cause, logs, fixes, resolved, chatter, links.
-docs/figures.md explains the figures. `python -m benchmarks.data_from_homes` makes a folder for --data.
+README.md explains the figures. `python -m benchmarks.data_from_homes` makes a folder for --data.
 Each archive is imported once into its own folder under --homes: delete that folder after a
 change to importing or indexing. The last line printed is the figures, as JSON.
 """

@@ -1,4 +1,17 @@
-"""The chat platforms, one record each. A platform's library is imported only when its tokens are set."""
+"""The chat platforms, one record each. A platform's library is imported only when its tokens are set.
+
+bot/chat holds the policy and bot/replies the wording, and neither imports a chat library. A new platform needs:
+
+1. A `PlatformSettings` table in bot/settings/chat.py, which `Settings` and `Rules` know.
+2. Its name in `Platform`, its commands in `notices.py`, and the start of its links in `privacy.py`.
+3. A record here, where `serve`, `sync` and `doctor` find it, and its steps in bot/cli/init.py.
+4. A runner, which connects, tells the `Clock` the time, acknowledges each event, drops bots and unlisted communities,
+   and hands a `Message` to the `Dispatcher`. On connecting it hands recent history to `CatchingUp`.
+5. A `Responder` that renders a `Reply`. Every string in a reply is literal: escape it, and let `fit` meet the limits.
+6. A `HistorySync` that reads past threads, and its checks for `seenit doctor`.
+7. A fake server in tests/fakes/ that enforces the limits, a case in tests/bot/replies/test_any_text.py, and a
+   `Community` in tests/bot/chat/community.py, which runs the scripted conversations on it.
+"""
 
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, Generic, TypeVar

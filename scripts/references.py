@@ -1,13 +1,12 @@
-"""Writes the references of settings and of commands from the code.
+"""Writes the reference of commands and settings from the code.
 
     python -m scripts.references [--check]
 
-Only what follows the mark in each page is replaced. With --check nothing is written, and a stale page is a failure.
+Only what follows the mark in the page is replaced. With --check nothing is written, and a stale page is a failure.
 """
 
 import argparse
 import inspect
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,51 +15,58 @@ import click
 from bot.cli.main import COMMANDS, cli
 from bot.settings.catalog import Setting, settings_by_table
 
-DOCS = Path(__file__).parents[1] / "docs"
+PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 MARK = "<!-- The rest of this page is written by `python -m scripts.references`. Change the code, and run that. -->"
 
 
-def _row(*cells: str) -> str:
-    return "| " + " | ".join(" ".join(cell.split()).replace("|", r"\|") for cell in cells) + " |"
+def _item(name: str, meaning: str) -> str:
+    return f"- {name}: {' '.join(meaning.split())}"
 
 
-def _setting_row(setting: Setting) -> str:
-    example = f" Example: `{setting.example}`" if setting.example else ""
-    default = f"`{setting.default}`" if setting.default else "not set"
-    return _row(f"`{setting.name}`", default, setting.bounds, setting.explanation + example)
+def _setting(setting: Setting) -> str:
+    name = f"`{setting.name} = {setting.default}`" if setting.default else f"`{setting.name}`"
+    bounds = f" ({setting.bounds})" if setting.bounds else ""
+    return _item(name + bounds, setting.explanation + (f" Example: `{setting.example}`" if setting.example else ""))
 
 
 def settings_reference() -> Iterator[str]:
+    yield "\n## Settings\n\nEach is shown with its default, if it has one."
+    explained: dict[tuple[str, str, str | None], str] = {}
     for table, settings in settings_by_table().items():
-        yield f"\n## `[{table}]`\n\n| Setting | Default | Range | Meaning |\n|---|---|---|---|"
-        yield from map(_setting_row, settings)
-
-
-def _description(command: click.Command) -> str:
-    """click marks with a backspace the paragraphs that it must not wrap, which here are examples."""
-    paragraphs = inspect.cleandoc(command.help or "").split("\n\n")
-    return "\n\n".join(re.sub(r"(?s)^\x08\n(.*)", r"```text\n\1\n```", paragraph) for paragraph in paragraphs)
+        yield f"\n### `[{table}]`\n"
+        repeated: dict[str, list[str]] = {}
+        for setting in settings:
+            first = explained.setdefault((setting.name, setting.explanation, setting.default), table)
+            if first == table:
+                yield _setting(setting)
+            else:
+                repeated.setdefault(first, []).append(f"`{setting.name}`")
+        for first, names in repeated.items():
+            yield _item(", ".join(names), f"As under `[{first}]`.")
 
 
 def _command(command: click.Command, context: click.Context) -> Iterator[str]:
-    usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
-    yield f"\n## `{context.command_path}`\n\n```text\n{usage}\n```\n\n{_description(command)}"
     options = [option for option in command.params if isinstance(option, click.Option) and not option.hidden]
-    if options:
-        yield "\n| Option | Meaning |\n|---|---|"
-    for option in options:
+    pieces = ["[--json]" for option in options if option.opts == ["--json"]]
+    pieces += [piece for piece in command.collect_usage_pieces(context) if piece != command.options_metavar]
+    # click marks its examples with a backspace.
+    paragraphs = (part for part in inspect.cleandoc(command.help or "").split("\n\n") if not part.startswith("\b"))
+    yield f"\n### `{' '.join([context.command_path, *pieces])}`\n\n" + "\n".join(paragraphs)
+    explained = [option for option in options if option.opts != ["--json"]]
+    if explained:
+        yield ""
+    for option in explained:
         spelling, meaning = option.get_help_record(context) or ("", "")
-        yield _row(f"`{spelling}`", meaning + (f" Also read from `{option.envvar}`." if option.envvar else ""))
+        yield _item(f"`{spelling}`", meaning + (f" Also `{option.envvar}`." if option.envvar else ""))
     if isinstance(command, click.Group):
         for name, inner in command.commands.items():
             yield from _command(inner, click.Context(inner, context, name))
 
 
 def command_reference() -> Iterator[str]:
+    yield "\n## Commands\n"
+    yield "`--json` prints [JSON](json.md). A file to ask about may hold 20 MB, and `-` is standard input."
     root = click.Context(cli, info_name="seenit")
-    yield "\n| Command | What it does |\n|---|---|"
-    for name, (_, summary) in COMMANDS.items():
-        yield _row(f"[`{name}`](#seenit-{name})", summary)
     for name in COMMANDS:
         command = cli.get_command(root, name)
         assert command
@@ -71,13 +77,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--check", action="store_true")
     check = parser.parse_args().check
-    for name, lines in (("settings.md", settings_reference()), ("command-reference.md", command_reference())):
-        old = (DOCS / name).read_text("utf-8")
-        new = "\n".join([old[: old.index(MARK)] + MARK, *lines, ""])
-        if new != old and check:
-            raise SystemExit(f"docs/{name} no longer matches the code. Run `python -m scripts.references`.")
-        if new != old:
-            (DOCS / name).write_text(new, "utf-8")
+    old = PAGE.read_text("utf-8")
+    new = "\n".join([old[: old.index(MARK)] + MARK, *command_reference(), *settings_reference(), ""])
+    if new != old and check:
+        raise SystemExit("docs/reference.md no longer matches the code. Run `python -m scripts.references`.")
+    if not check:
+        PAGE.write_text(new, "utf-8")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from scripts.chat_example import README, exchange, with_exchange
 
 ROOT = README.parent
-PAGES = [README, ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "benchmarks" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def tokens(page):
@@ -33,7 +33,7 @@ def links(page):
             yield (page.parent / path).resolve() if path else page, anchor
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_leads_somewhere(page: Path):
     broken = [(file, name) for file, name in links(page) if not file.exists() or (name and name not in anchors(file))]
     assert broken == []
@@ -41,6 +41,13 @@ def test_every_link_leads_somewhere(page: Path):
 
 def test_the_readme_links_every_page():
     assert set(PAGES) - {file for file, _ in links(README)} == {README}
+
+
+def test_the_code_names_only_pages_that_exist():
+    sources = [path for package in ("bot", "index", "knowledge") for path in (ROOT / package).rglob("*.py")]
+    texts = (path.read_text("utf-8") for path in (*sources, *(ROOT / "deploy").glob("seenit.*")))
+    named = {name for text in texts for name in re.findall(r"(?<![\w/])docs/[\w-]+\.md", text)}
+    assert named and [name for name in named if not (ROOT / name).exists()] == []
 
 
 async def test_the_readme_shows_what_the_bot_says(archive):
@@ -51,15 +58,15 @@ async def test_the_readme_shows_what_the_bot_says(archive):
 
 
 def field_names(value):
-    """But not those of an error, which have a page of their own."""
     if isinstance(value, dict):
-        return set(value) | field_names([inner for name, inner in value.items() if name != "errors"])
+        return set(value) | field_names(list(value.values()))
     return set().union(*map(field_names, value)) if isinstance(value, list) else set()
 
 
 def test_every_field_of_the_json_is_described(archive, seenit):
     commands = [("import", str(ROOT / "examples" / "forum.jsonl")), ("ask", "RuntimeError: no audio device was found")]
     printed = [json.loads(seenit(*command, "--json").stdout) for command in (*commands, ("status",))]
-    described = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    described = (ROOT / "docs" / "json.md").read_text("utf-8")
+    described = described[: described.index("## The API")] + described.split("## Other commands")[1].split("\n## ")[0]
     assert printed[1]["fixes"] and printed[1]["matches"][0]["fix"]
     assert [name for name in field_names(printed) if f"`{name}`" not in described] == []

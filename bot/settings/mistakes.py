@@ -70,4 +70,4 @@ def _what_it_takes(kind: inspect.Type | None) -> str:
             return "Write true or false."
         case inspect.DateType():
             return "Write a date as 2022-01-31."
-    return "Correct it; docs/settings.md describes the settings."
+    return "Correct it; docs/reference.md describes the settings."

@@ -1,4 +1,4 @@
-"""How much a file may ask of the reader. docs/importing.md states the same figures."""
+"""How much a file may ask of the reader. docs/sources.md states the same figures."""
 
 MEGABYTE = 1 << 20
 

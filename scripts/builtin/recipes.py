@@ -58,7 +58,7 @@ def load_recipes(folder: Path = CASES) -> list[Recipe]:
         try:
             found = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=_CaseFile).note
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise SeenitError(f"{path.name}: {error}. The format is in docs/builtin.md.") from error
+            raise SeenitError(f"{path.name}: {error}. The format is in scripts/builtin/recipes.py.") from error
         for recipe in found:
             if recipe.slug in recipes:
                 raise SeenitError(f"{path.name}: the slug {recipe.slug} is taken. Give this note another.")

@@ -23,10 +23,10 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     help="The most downloaded Python packages, one name a line, the most downloaded first.",
 )
 def main(lists: Path, later_lists: Path, pip_names: Path) -> None:
-    """Make knowledge/notes/packages/table.zip. docs/packages.md says how to fetch the lists."""
+    """Make knowledge/notes/packages/table.zip. Its __init__.py says how to fetch the lists."""
     for folder, part in ((lists, "Packages"), (lists, "Sources"), (lists, "Contents"), (later_lists, "Packages")):
         if not any(folder.glob(f"*_{part}*")):
-            raise click.UsageError(f"{folder} has no {part} list. docs/packages.md says how to fetch it.")
+            raise click.UsageError(f"{folder} has no {part} list. scripts/packages/__init__.py says how to fetch it.")
     ranks = {normalised(name): rank for rank, name in enumerate(pip_names.read_text("utf-8-sig").split())}
     chooser = Chooser(read_packages(lists), read_packages(later_lists), ranks, load_preferences())
     chooser.read(read_files(lists))

@@ -1,4 +1,21 @@
-"""Reads the notes from notes/*.toml, whose format is in docs/builtin.md."""
+"""Reads the notes from notes/*.toml, where each is a table with the fields of `Note`.
+
+After adding one, count it in benchmarks/README.md, and run `python -m scripts.builtin.cues` and the notes' tests. Its
+table's name is its slug, which votes refer to, so that never changes.
+
+Lead with what to do, give one remedy or two, and stay within 420 characters. Never advise turning off a protection.
+Delete only what a tool makes again, and put a name into an install command only from `values`. Claim the reach "cure"
+only where a maintainer would bet nine to one. `title` and `example` are what plain questions are matched with, and the
+example must bring up its note. `cure_when` is a pattern that raises the reach to "cure".
+
+Patterns ignore case, and see an error's message on one line with every kind of quote turned into '. `.*` is a gap of at
+most 200 characters. Each needs four characters of plain text, which are looked for first. Of two notes of one reach
+that fit, the earlier in the file wins.
+
+{name}, {other}, {library}, {package}, {file}, {path}, {option} and {version} capture a name for the fix. They take no
+spaces or shell syntax, so a paste cannot turn the fix into another command. <<compiler>> and the other steps in
+phrases.toml expand to the wording for the asker's platform.
+"""
 
 import re
 from collections.abc import Mapping

@@ -42,7 +42,7 @@ def read_backup(entry: PlainFile, base_url: str | None) -> Iterator[Thread | Ski
         if not {"topics", "posts"} <= backup.tables:
             detail = (
                 "It is an SQL dump with no Discourse topics and posts in COPY blocks. Import the backup that Discourse "
-                "made, or convert the threads to JSON Lines, as docs/file-formats.md shows."
+                "made, or convert the threads to JSON Lines, as docs/json.md shows."
             )
             raise BadInputError("unknown format", detail)
         yield from backup.threads(base_url or backup.site, entry.place)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from knowledge.sources.model import BadInputError
 
-_CONVERT = "Convert its threads to JSON Lines, as docs/file-formats.md shows."
+_CONVERT = "Convert its threads to JSON Lines, as docs/json.md shows."
 _AS_JSON = "Export the chat again as JSON."
 # Each kind, the start of its text, the end of its name, and the remedy.
 _KINDS = (

@@ -97,5 +97,5 @@ def _stranger(record: object) -> BadInputError:
         return BadInputError("error reply", detail)
     fields = one_line(", ".join(list(record)[:8]), 120) or "none"
     detail = f'It is JSON of no kind that seenit reads. A thread needs "posts"; the fields here are: {fields}.'
-    detail += " Convert it to JSON Lines, as docs/file-formats.md shows."
+    detail += " Convert it to JSON Lines, as docs/json.md shows."
     return BadInputError("unknown format", detail)

@@ -19,7 +19,7 @@ def lone_post(text: str, place: str) -> Thread | Skipped:
     """An unanswered thread, titled by its error."""
     body = to_body(text, "text")
     if not (title := error_title(body)):
-        detail = "It is text with no error in it, and in none of the formats that docs/importing.md lists."
+        detail = "It is text with no error in it, and in none of the formats that docs/sources.md lists."
         return Skipped(place=place, reason="unknown format", detail=detail)
     return Thread(id=f"text:{digest(body)}", title=title, posts=(Post(number=1, body=body),))
 

@@ -22,7 +22,7 @@ def web_address(text: str, what: str = "The address") -> URL:
     if not usable:
         raise SeenitError(f"{what} is not a web address. Give one such as https://forum.example.org.")
     if url.user or url.password:
-        raise SeenitError(f"{what} holds a login. Leave it out; docs/syncing.md says how to set a key or token.")
+        raise SeenitError(f"{what} holds a login. Leave it out; docs/sources.md says how to set a key or token.")
     return url.with_path(url.path.rstrip("/"))
 
 

@@ -103,7 +103,7 @@ class HttpReply:
         if self.status >= 500 or self.status == 408:
             raise PassingError("server error", f"{said}. Sync again when the site is back.")
         if self.status == 401 or (self.status == 403 and self.data is not None):
-            raise ForbiddenError(f"{said}. Check the key or token for it; docs/syncing.md says which one it needs.")
+            raise ForbiddenError(f"{said}. Check the key or token for it; docs/sources.md says which one it needs.")
         if self.start.startswith("<"):
             raise BadReplyError(
                 "HTML in place of JSON",

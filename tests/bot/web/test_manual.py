@@ -1,4 +1,4 @@
-"""docs/web.md and docs/replay.md name everything public, and their example runs."""
+"""docs/json.md names everything public, and its example runs."""
 
 import asyncio
 import json
@@ -17,8 +17,8 @@ from tests.bot.reports.chat import ask_in_chat, vote
 from tests.bot.web.serving import AS_MAINTAINER, READ_TOKEN, add, serving
 from tests.samples import FORUM, SOLVED_PASTE, UNKNOWN_PASTE, make_thread
 
-DOCS = Path(__file__).resolve().parents[3] / "docs"
-WEB, REPLAY = ((DOCS / name).read_text("utf-8") for name in ("web.md", "replay.md"))
+WEB = (Path(__file__).resolve().parents[3] / "docs" / "json.md").read_text("utf-8")
+REPLAY = WEB[WEB.index("## The replay") : WEB.index("## Other commands")]
 
 
 def field_names(value):

@@ -49,7 +49,7 @@ def test_an_unchecked_note_is_never_a_cure():
 
 
 def test_the_docs_count_how_each_family_was_checked():
-    docs = (ROOT / "docs/builtin.md").read_text("utf-8")
+    docs = (ROOT / "benchmarks/README.md").read_text("utf-8")
     for tool in {note.tool for note in NOTES.values()}:
         family = [note for note in NOTES.values() if note.tool == tool]
         proved = sum(note.slug in CAPTURED for note in family)
