@@ -108,7 +108,8 @@ class _Cutter:
         for node in reversed(main.css("span.literal")):  # docutils' inline code
             node.replace_with(f"`{node.text()}`")
         for node in reversed(main.css("table, tbody, tr, td")):
-            if node.css_first("pre, table") or _MARK in node.text():  # It only lays the page out.
+            holds_blocks = any(inner.mem_id != node.mem_id for inner in node.css("pre, table"))
+            if holds_blocks or _MARK in node.text():  # It only lays the page out.
                 node.unwrap()
         parts = ["0", *_MARKED.split(to_draft(main.inner_html or "", "html", url).text)]
         texts: dict[int, list[str]] = {}

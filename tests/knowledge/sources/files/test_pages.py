@@ -287,3 +287,9 @@ def test_gallery_scripts_and_notebooks_are_pages(tmp_path):
 def test_a_label_that_repeats_its_heading_leaves_the_anchor_as_sphinx_makes_it(write):
     page = write("codes.rst", ".. _exit-codes:\n\nExit codes\n==========\n\nFive means that nothing ran.\n")
     assert read(page, base_url=DOCS).thread.url == f"{DOCS}/codes.html#exit-codes"
+
+
+def test_a_table_keeps_its_rows_and_cells(tmp_path):
+    page = tmp_path / "options.md"
+    page.write_text("# Options\n\nSet these before you build.\n\n| Name | Use |\n|---|---|\n| `CC` | The compiler |\n")
+    assert read(page).threads[0].posts[-1].body.endswith("Name | Use\n`CC` | The compiler")
