@@ -27,6 +27,9 @@ def doubt_about(fix: ScoredFix, agreeing: int, others: Sequence[ScoredFix], foun
         return "the quote needs its thread"
     if has_their_numbers(fix, found):
         return "the quote is for other values"
+    # It mostly tells of their own setup. A young archive has too little else to be choosy.
+    if "by_asker" in fix.traits and not fix.accepted and agreeing < 2 and not found.view.index.rarity.is_young:
+        return "only its own asker tried it"
     if fix.is_builtin:
         is_rivalled = _best_rival(fix, others, found) >= (_RIVAL_OF_AGREED if agreeing else _RIVAL_OF_BUILTIN)
         return "this community's threads ended otherwise" if is_rivalled else None

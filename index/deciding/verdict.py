@@ -12,8 +12,8 @@ from index.retrieval.retriever import Retrieved
 from knowledge.fixes.reception import NO_VOTES, Reception
 
 # Things to try are shown when the first is this likely. Six in ten of such replies then hold the remedy.
-WORTH_READING = 0.29
-WORTH_ANOTHER_TRY = 0.18  # for someone whose first fix has failed
+WORTH_READING = 0.34
+WORTH_ANOTHER_TRY = 0.18  # for someone whose first fix has failed, and for a built-in text in a young archive
 _WORTH_QUOTING = 0.1  # the chance that a quote's thread is about the same error
 _WORTH_READING_IN_WORDS = 0.07  # for a question with no error, where the choice is between a quote and a link
 WORTH_TRYING, _WORTH_TRYING_IN_WORDS, _BESIDE_THE_BEST = 0.1, 0.04, 0.12
@@ -94,7 +94,8 @@ def _things_to_try(found: Retrieved, choices: Sequence[Choice], matches: Sequenc
             for one in choices
             if one.fix.kind != "thread" or one.fix.picked or same.get(one.fix.key, 1) >= _WORTH_QUOTING
         ]
-    least = WORTH_ANOTHER_TRY if found.hints.tried else WORTH_READING
+    has_only_ours = found.view.index.rarity.is_young and all(one.fix.is_builtin for one in choices)
+    least = WORTH_ANOTHER_TRY if found.hints.tried or has_only_ours else WORTH_READING
     least = least if question.errors else _WORTH_READING_IN_WORDS
     fresh = [choice for choice in choices if not choice.was_tried]
     if not any(choice.standing >= least or choice.is_vouched or choice.fix.picked for choice in fresh):

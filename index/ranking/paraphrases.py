@@ -9,7 +9,7 @@ from index.retrieval.features.table import Column
 from index.retrieval.retriever import Retrieved
 
 # Set by hand: only six labelled titles are past the middle point. Four are the same question, and two are related.
-_NEARNESS, _CHANCE = (0.8, 0.93, 1.05), (0, 0.72, 0.9)
+_NEARNESS, _CHANCE = (0.8, 0.93, 1.05), (0, 0.77, 0.9)
 _LEAST_SAME, _WEIGHT_OF_SAME = 0.12, 0.1
 # The model puts a question next to its opposite.
 _OPPOSITE = re.compile(

@@ -50,6 +50,10 @@ class Rarity(dict[str, float]):
         """Near 1 for a few threads, and near 0 for an archive that is large enough to speak for itself."""
         return _ASSUMED_THREADS / self._threads
 
+    @property
+    def is_young(self) -> bool:
+        return self._threads < 2 * _ASSUMED_THREADS
+
     def weight(self, terms: Iterable[str]) -> float:
         return sum(map(self.__getitem__, terms))
 

@@ -1,6 +1,7 @@
 """Fewer, better quotes, and reasons not to be sure."""
 
 import pytest
+from msgspec.structs import replace
 
 from bot.core.answering import Answerer
 from tests.samples import header_error, link_error, make_thread
@@ -91,3 +92,12 @@ def test_the_very_same_error_with_a_confirmed_fix_is_an_answer(archive, repeats,
 def test_an_announcement_is_not_called_solved(forum):
     news = make_thread(900, "Quokka 2.0 released", "It is faster.", "Use `pip install -U quokka`.")
     assert forum(news).lookup(news.key).fix is None
+
+
+def test_an_askers_own_story_is_an_answer_only_in_a_young_archive(forum):
+    made = make_thread(900, "The build fails", PASTE, "I fixed it by running `make unpack` first. It works now.")
+    question, story = made.posts
+    answerer = forum(replace(made, posts=(question, replace(story, author=question.author))))
+    assert answerer.ask(PASTE).verdict == "answer"
+    forum(*(make_thread(1000 + n, "Hello", "Nice to meet you.") for n in range(300)))
+    assert answerer.ask(PASTE).verdict == "maybe"
