@@ -2,8 +2,8 @@
 
     python -m benchmarks.speed ../shared/data WORK
 
-Linux only, on an otherwise idle machine with at least two cores. The baseline needs the extra `models`. Each
-community's table is printed as soon as it is measured.
+Linux only, on an otherwise idle machine with at least two cores. The baseline needs the extra `models`. The table
+of targets comes first, and the options add others after it.
 """
 
 import asyncio
@@ -24,17 +24,31 @@ from benchmarks.speed_run.warm import PLAIN_WORDS, WARM_UP, pastes_in
 from benchmarks.tables import print_table
 
 COPIES = 10
-COLD_STARTS = 2  # for each round
+TARGETS = {
+    "Import and index": "8 times",
+    "Warm question": "4 times",
+    "`ask --batch`, for each question after the first": "4 times",
+    "Cold `ask`": "15 times",
+    "Serving both bots": "under 300 MB",
+}
 Row = dict[str, str]
 
 
-def alone(ours: float, unit: str = "") -> Row:
-    digits = 2 if unit == "s" and ours < 10 else 1 if unit in ("s", "ms") else 0
-    return {"seenit": f"{ours:,.{digits}f} {unit}".strip(), "Compared with": "", "Ratio": ""}
+def amount(value: float, unit: str) -> str:
+    digits = 2 if unit == "s" and value < 10 else 1 if unit in ("s", "ms") else 0
+    return f"{value:,.{digits}f} {unit}"
+
+
+def faster(ours: float, theirs: float, unit: str) -> str:
+    return f"{theirs / ours:.1f} times ({amount(ours, unit)} against {amount(theirs, unit)})"
+
+
+def alone(ours: float, unit: str) -> Row:
+    return {"seenit": amount(ours, unit), "Compared with": "", "Ratio": ""}
 
 
 def beside(ours: float, other: float, unit: str, ratio: float) -> Row:
-    return alone(ours, unit) | {"Compared with": alone(other, unit)["seenit"], "Ratio": f"{ratio:.2f}"}
+    return alone(ours, unit) | {"Compared with": amount(other, unit), "Ratio": f"{ratio:.2f}"}
 
 
 def better(ours: float, theirs: float, unit: str) -> Row:
@@ -57,29 +71,35 @@ def serving(subject: Subject, rounds: int) -> Serving:
     return Serving(*map(median, zip(*results, strict=True)))
 
 
-def beside_baseline(ours: Subject, theirs: Subject, rounds: int, baseline_imports: int) -> dict[str, Row]:
-    imports = [ours.import_archive() for _ in range(rounds)]
-    their_import = median(theirs.import_archive().seconds for _ in range(baseline_imports))
-    two_cores, one_core = in_turn(rounds, lambda: ours.rebuild(cores=2), lambda: ours.rebuild(cores=1))
-    ours.cold(PLAIN_WORDS)  # builds the index of the built-in notes
+def against_targets(ours: Subject, theirs: Subject, rounds: int, baseline_imports: int) -> list[str]:
+    """One community's column, in the order of `TARGETS`."""
+    (our_import,) = in_turn(rounds, lambda: ours.import_archive().seconds)
+    (their_import,) = in_turn(baseline_imports, lambda: theirs.import_archive().seconds)
     for _ in range(rounds):
         ours.ask_all()
         theirs.ask_all()
-    cold, plain, their_cold = in_turn(COLD_STARTS * rounds - 1, ours.cold, lambda: ours.cold(PLAIN_WORDS), theirs.cold)
+    return [
+        faster(our_import, their_import, "s"),
+        faster(ours.median_ms, theirs.median_ms, "ms"),
+        faster(*in_turn(rounds, ours.batch_ms, theirs.batch_ms), "ms"),
+        faster(*in_turn(rounds, ours.cold, theirs.cold), "s"),
+        amount(serving(ours, rounds).peak_mb, "MB"),
+    ]
+
+
+def other_figures(ours: Subject, theirs: Subject, rounds: int) -> dict[str, Row]:
+    """Of two homes that `against_targets` has built and asked."""
+    two_cores, one_core = in_turn(rounds, lambda: ours.rebuild(cores=2), lambda: ours.rebuild(cores=1))
+    plain, their_plain = in_turn(rounds, lambda: ours.cold(PLAIN_WORDS), lambda: theirs.cold(PLAIN_WORDS))
     served = serving(ours, rounds)
-    (replay,) = in_turn(rounds, ours.replay_ms)
+    replay, importing_mb = in_turn(rounds, ours.replay_ms, lambda: ours.import_archive().peak_mb)
     return {
-        "Import and index from nothing, beside the baseline": better(
-            median(one.seconds for one in imports), their_import, "s"
-        ),
         "`rebuild` on two cores, beside one": better(two_cores, one_core, "s"),
-        "Warm question, median, beside the baseline": better(ours.median_ms, theirs.median_ms, "ms"),
         "Warm question, 95th percentile, beside the baseline": better(ours.p95_ms, theirs.p95_ms, "ms"),
-        "Cold `ask`, beside the baseline": better(cold, their_cold, "s"),
-        "Cold `ask` in plain words, beside the baseline": better(plain, their_cold, "s"),
+        "Cold `ask` in plain words, beside the baseline": better(plain, their_plain, "s"),
         "Replay, for each question, in warm questions": times(replay, ours.median_ms, "ms"),
         "Peak memory, serving both bots, beside the baseline with no bot": better(served.peak_mb, theirs.peak_mb, "MB"),
-        "Peak memory, importing, with the workers": alone(median(one.peak_mb for one in imports), "MB"),
+        "Peak memory, importing, with the workers": alone(importing_mb, "MB"),
         "A new thread, from `import` to the bot's reply": alone(served.new_thread_seconds, "s"),
     }
 
@@ -117,8 +137,15 @@ def work_not_done(subject: Subject) -> dict[str, dict[str, int]]:
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Each figure is their median.")
 @click.option("--baseline-imports", type=click.IntRange(1), help="Rounds of the baseline's slow import, if fewer.")
 @click.option("--ten-times", "grow", is_flag=True, help="Also ten altered copies of the last community's archive.")
+@click.option("--more", is_flag=True, help="Also the figures that have no target, such as rebuild and replay.")
 def main(
-    data: Path, work: Path, communities: tuple[str, ...], rounds: int, baseline_imports: int | None, grow: bool
+    data: Path,
+    work: Path,
+    communities: tuple[str, ...],
+    rounds: int,
+    baseline_imports: int | None,
+    grow: bool,
+    more: bool,
 ) -> None:
     work, files = work / "speed", archives(data)
     questions = {name: data / "questions" / f"{name}.jsonl" for name in communities}
@@ -131,17 +158,24 @@ def main(
     run([*SEENIT, "ask", WARM_UP], work / "empty")  # no download is timed
     run([sys.executable, "-c", "from benchmarks.baselines import *; Embeddings(Path())"], work / "empty")
 
-    measured = []
-    for name in communities:
-        ours, theirs = (
-            Subject(system, work / f"{name}-{system}", files[name], questions[name], BASE_URLS.get(name))
-            for system in ("seenit", "embeddings")
-        )
-        print_table(name, beside_baseline(ours, theirs, rounds, baseline_imports or rounds))
-        measured.append(ours)
-    print_table("Work that is left undone", work_not_done(min(measured, key=lambda one: one.archive.stat().st_size)))
+    def subject(name: str, system: str) -> Subject:
+        return Subject(system, work / f"{name}-{system}", files[name], questions[name], BASE_URLS.get(name))
+
+    pairs = {name: (subject(name, "seenit"), subject(name, "embeddings")) for name in communities}
+    table: dict[str, Row] = {figure: {} for figure in TARGETS}
+    for name, (ours, theirs) in pairs.items():
+        column = against_targets(ours, theirs, rounds, baseline_imports or rounds)
+        click.echo(f"{name}: {'; '.join(column)}", err=True)
+        for figure, cell in zip(TARGETS, column, strict=True):
+            table[figure][name] = cell
+    print_table("Against the plain stack", {figure: row | {"Target": TARGETS[figure]} for figure, row in table.items()})
     if grow:
-        print_table(f"Ten times {communities[-1]}, beside once", ten_times(measured[-1], work, rounds))
+        print_table(f"Ten times {communities[-1]}, beside once", ten_times(pairs[communities[-1]][0], work, rounds))
+    if more:
+        for name, (ours, theirs) in pairs.items():
+            print_table(name, other_figures(ours, theirs, rounds))
+        smallest = min(communities, key=lambda name: files[name].stat().st_size)
+        print_table("Work that is left undone", work_not_done(pairs[smallest][0]))
 
 
 if __name__ == "__main__":

@@ -46,6 +46,14 @@ class Subject:
     def cold(self, text: str = WARM_UP) -> float:
         return self._run("ask", text).seconds
 
+    def batch_ms(self) -> float:
+        """What each later question adds to a batch of the first alone."""
+        first, *later = self.questions.read_bytes().splitlines()
+        alone = self.home.with_name("first-question.jsonl")
+        alone.write_bytes(first)
+        whole, start = (self._run("ask", "--batch", file).seconds for file in (self.questions, alone))
+        return 1000 * (whole - start) / len(later)
+
     def replay_ms(self) -> float:
         """The whole command's time, shared among its questions."""
         seconds = self._run("replay").seconds
