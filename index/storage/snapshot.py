@@ -18,6 +18,7 @@ class Snapshot:
         self.table, self.keywords, self.vectors = parts
         self.revision, self.written_at = revision, written_at
         self.rarity = Rarity(self.keywords)
+        self.known_sites: dict[str, bool] = {}  # whether the project uses each site that its members have linked
 
     @classmethod
     def empty(cls) -> Self:

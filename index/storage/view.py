@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from index.extract.records import ThreadRecord
-from index.extract.standing import PROJECT
+from index.extract.standing import PROJECT, Mention
 from index.results import Match
 from index.storage.snapshot import Snapshot
 from knowledge.fixes import Fix
@@ -25,6 +25,7 @@ _TRUSTED_MENTIONS = 2  # by people with a record. One by staff counts twice
 class View:
     def __init__(self, index: Snapshot, viewer: Viewer = PUBLIC) -> None:
         self.index, self.viewer = index, viewer
+        self._harms: dict[str, Harm | None] = {}  # one question meets a quote several times
 
     def standing(self, record: ThreadRecord) -> ThreadRecord | None:
         """The record as it may be shown, if it may."""
@@ -50,7 +51,12 @@ class View:
 
     def is_projects(self, site: str) -> bool:
         """Its archive or docs are there or link there, or its helpers do. A burst of new accounts is not enough."""
-        mentions = self.index.table.mentions_of(site)
+        known = self.index.known_sites
+        if site not in known and (mentions := self.index.table.mentions_of(site)):
+            known[site] = self._are_enough(mentions)
+        return known.get(site, False)
+
+    def _are_enough(self, mentions: list[Mention]) -> bool:
         people, days = {mention.person for mention in mentions}, [mention.day for mention in mentions if mention.day]
         if PROJECT in people or (len(people) >= _MANY_PEOPLE and days and max(days) - min(days) >= _MANY_DAYS):
             return True
@@ -59,7 +65,9 @@ class View:
 
     def harm_in(self, text: str) -> Harm | None:
         """What following any text could do to the asker, whoever wrote it."""
-        return harm_in(text, self.is_projects)
+        if text not in self._harms:
+            self._harms[text] = harm_in(text, self.is_projects)
+        return self._harms[text]
 
     def harm_of(self, fix: Fix) -> Harm | None:
         """Why the fix may not be shown. Only the project's own people can stand behind such advice."""

@@ -2,6 +2,7 @@
 
 import re
 
+from knowledge.cues import cued_matches
 from knowledge.harm.advice import advises
 
 _REMOVAL = (
@@ -71,7 +72,7 @@ _UNGUARDS = (
 def destroys_data(text: str) -> bool:
     if advises(_WIPES, text) or (advises(_CLEARS, text) and not re.search(_COMES_BACK, text)):
         return True
-    words = (word for removal in re.findall(_REMOVAL, text) for word in removal.split()[:8])
+    words = (word for removal in cued_matches(_REMOVAL, text) for word in removal[1].split()[:8])
     return any(_is_precious(word.strip("\"',")) for word in words if not re.fullmatch(r"-.*|/[sqf]", word))
 
 

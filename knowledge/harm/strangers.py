@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from knowledge.cues import cued_matches
 from knowledge.harm.advice import advises
 from knowledge.text.sites import URL, host_and_path, site_of
 
@@ -90,7 +91,8 @@ _SENTENCE_END = r"(?<=[.!?]) |(?<![:\n])\n\n"
 def strange_addresses(text: str, is_projects: Callable[[str], bool]) -> list[str]:
     """As the text spells them. A link's label is left out, since it opens nothing."""
     text = re.sub(r"\[[^\[\]]{0,300}\]\(", "(", text)
-    addresses = URL.findall(text) + re.findall(_BARE, URL.sub(" ", text)) + re.findall(_FETCHED, text)
+    addresses = URL.findall(text) + re.findall(_BARE, URL.sub(" ", text))
+    addresses += [found[1] for found in cued_matches(_FETCHED, text)]
 
     def is_known(site: str | None) -> bool:
         return site is not None and (site in _WELL_KNOWN or is_projects(site))
@@ -103,7 +105,7 @@ def strange_addresses(text: str, is_projects: Callable[[str], bool]) -> list[str
     def is_stranger(account: str) -> bool:
         return not any(map(is_known, (f"github.com/{account}", *(f"{account}.{end}" for end in ("org", "com", "io")))))
 
-    accounts = ("".join(found) for found in re.findall(_ACCOUNT, text))
+    accounts = (found[1] or found[2] for found in cued_matches(_ACCOUNT, text))
     strange = [address.rstrip(".,;:!?") for address in dict.fromkeys(addresses) if is_strange(address)]
     return strange + list(filter(is_stranger, accounts))
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
+from knowledge.cues import cues_of
 from knowledge.notes.builtin import builtin_threads, catalog
 from knowledge.notes.builtin.cues import CuedNote, CueTable
-from knowledge.notes.builtin.patterns import cues_of
 
 
 def make_cue_table() -> CueTable:

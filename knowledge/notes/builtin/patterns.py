@@ -1,7 +1,6 @@
 """The language of a note's `match`: a regular expression over flattened text, with placeholders for names."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from knowledge.errors import clean_text
@@ -21,10 +20,6 @@ _PLACEHOLDERS = {
 }
 PLACEHOLDER = re.compile(r"\{(" + "|".join([*_PLACEHOLDERS, "value"]) + r")\}")
 _QUOTES = re.compile('[`"‘’“”´]')
-_TOKEN = re.compile(
-    r"(?P<open>\((?:\?(?:P<\w+>|[^)]{0,3}?[:=!]))?)|(?P<close>\)[?*]?)|(?P<bar>\|)"
-    r"|(?P<text>(?:(?:[^\\()\[|.?*+{^$]|\\\W)(?![?*]|\{\d))+)|\[[^]]*\]|\{[\w,]*\}|\\?."
-)
 
 
 def flatten(text: str) -> str:
@@ -37,28 +32,3 @@ def compiled(pattern: str) -> re.Pattern[str]:
     """`.*` stands for a short gap."""
     bounded = pattern.replace(".*", ".{0,200}?")
     return re.compile(PLACEHOLDER.sub(lambda found: _PLACEHOLDERS[found[1]], bounded), re.IGNORECASE)
-
-
-def cues_of(pattern: str) -> list[str]:
-    """Plain texts in lower case, of which every match holds at least one. The shortest is as long as can be."""
-    return _cues_in_group(_TOKEN.finditer(re.sub(r"\(\?P=\w+\)", ".", pattern)))
-
-
-def _cues_in_group(tokens: Iterator[re.Match[str]]) -> list[str]:
-    """Reads up to the end of the group. An alternative without plain text gives an empty cue."""
-    cues: list[str] = []
-    best = [""]
-    for token in tokens:
-        found = [""]
-        if token["text"]:
-            found = [re.sub(r"\\(.)", r"\1", token["text"]).lower()]
-        elif token["open"]:
-            inner = _cues_in_group(tokens)
-            found = found if token["open"].endswith(("!", "=")) else inner
-        elif token["bar"]:
-            cues, best = cues + best, [""]
-        elif token["close"]:
-            return cues + best if token["close"] == ")" else [""]
-        if min(map(len, found)) > min(map(len, best)):
-            best = found
-    return cues + best

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from knowledge.cues import cues_of
 from knowledge.errors import read_errors
 from knowledge.notes.builtin import advise
 from knowledge.notes.builtin.catalog import builtin_notes
-from knowledge.notes.builtin.patterns import compiled, cues_of, flatten
+from knowledge.notes.builtin.patterns import compiled, flatten
 from knowledge.questions.setups import Setup, read_setup
 
 PASTES = [json.loads(line) for line in (Path(__file__).parent / "pastes.jsonl").read_text("utf-8").splitlines()]
@@ -157,6 +158,8 @@ def test_a_secret_is_not_repeated():
         ("'{name}' (is undeclared|was not declared)", ["is undeclared", "was not declared"]),
         (r"colou?r \(red\)", ["r (red)"]),
         ("(a long option )?short", ["short"]),
+        ("(?:a long option ){0,3}short", ["short"]),
+        (r"[\]long text]+short", ["short"]),
         ("(?!a long look ahead)Short", ["short"]),
     ],
 )

@@ -7,12 +7,13 @@ from typing import get_args
 import msgspec
 import pytest
 
+from knowledge.cues import cues_of
 from knowledge.errors import read_errors
 from knowledge.notes.builtin import advise, builtin_digest, builtin_threads, threads
 from knowledge.notes.builtin.catalog import builtin_notes, phrases
 from knowledge.notes.builtin.cues import cue_table
 from knowledge.notes.builtin.matching import names_in_example
-from knowledge.notes.builtin.patterns import PLACEHOLDER, compiled, cues_of
+from knowledge.notes.builtin.patterns import PLACEHOLDER, compiled
 from knowledge.notes.builtin.wording import worded
 from knowledge.questions.setups import Manager, Setup, System, Toolchain, read_setup
 from scripts.builtin.__main__ import CAPTURES
