@@ -9,20 +9,26 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from knowledge.errors.patterns import compiled
 
 _TOKEN = re.compile(
-    r"(?P<open>\((?:\?(?:P<\w+>|[^)]{0,3}?[:=!]))?)|(?P<close>\)(?:[?*]|\{0?,\d*\})?)|(?P<bar>\|)"
+    r"\(\?[a-z]+\)|(?P<open>\((?:\?(?:P<\w+>|[^)]{0,3}?[:=!]))?)|(?P<close>\)(?:[?*]|\{0?,\d*\})?)|(?P<bar>\|)"
     r"|(?P<text>(?:(?:[^\\()\[|.?*+{^$]|\\\W)(?![?*]|\{[\d,]))+)|\[(?:\\.|[^]])*\]|\{[\w,]*\}|\\?."
 )
 
 
+def has_cue(pattern: str, text: str) -> bool:
+    """False only where the pattern cannot match, whatever the case of its letters."""
+    searcher = _searcher(pattern)
+    return searcher is None or bool(searcher.find_matches_as_indexes(text.lower().encode(errors="replace")))
+
+
 def cued_matches(pattern: str, text: str) -> Iterator[re.Match[str]]:
-    """Like `re.finditer`, for a text in small letters and a pattern whose every alternative has plain text."""
-    if _searcher(pattern).find_matches_as_indexes(text.encode(errors="replace")):
-        yield from compiled(pattern).finditer(text)
+    """Like `re.finditer`."""
+    return compiled(pattern).finditer(text) if has_cue(pattern, text) else iter(())
 
 
 @cache
-def _searcher(pattern: str) -> BytesAhoCorasick:
-    return BytesAhoCorasick([cue.encode() for cue in cues_of(pattern)], implementation=Implementation.ContiguousNFA)
+def _searcher(pattern: str) -> BytesAhoCorasick | None:
+    cues = [cue.encode() for cue in cues_of(pattern)]
+    return BytesAhoCorasick(cues, implementation=Implementation.ContiguousNFA) if all(cues) else None
 
 
 def cues_of(pattern: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 from index.extract.records import ThreadRecord
@@ -18,6 +18,7 @@ class Snapshot:
         self.table, self.keywords, self.vectors = parts
         self.revision, self.written_at = revision, written_at
         self.rarity = Rarity(self.keywords)
+        self.askers_helped = cache(self.table.askers_helped)
         self.known_sites: dict[str, bool] = {}  # whether the project uses each site that its members have linked
 
     @classmethod

@@ -47,7 +47,7 @@ class View:
 
     def has_record(self, person: str) -> bool:
         """Several different askers have marked or confirmed a fix of theirs."""
-        return self.index.table.askers_helped(person) >= _ASKERS_FOR_A_RECORD
+        return self.index.askers_helped(person) >= _ASKERS_FOR_A_RECORD
 
     def is_projects(self, site: str) -> bool:
         """Its archive or docs are there or link there, or its helpers do. A burst of new accounts is not enough."""

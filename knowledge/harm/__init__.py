@@ -27,7 +27,8 @@ def harm_in(text: str, is_projects: Callable[[str], bool]) -> Harm | None:
 def _as_read(text: str) -> str:
     """In small letters, and without the disguises that a reader or a shell sees through."""
     if not text.isascii():
-        text = "".join(sign for sign in unicodedata.normalize("NFKC", text) if unicodedata.category(sign) != "Cf")
+        text = unicodedata.normalize("NFKC", text)
+        text = re.sub(r"[^\0-\x7f]", lambda sign: "" if unicodedata.category(sign[0]) == "Cf" else sign[0], text)
     text = re.sub(r"\\\r?\n|\$\{ifs\}", " ", text.lower().replace("’", "'").replace("hxxp", "http"))
     text = re.sub(r" ?[\[(](?:\.|dot)[\])] ?", ".", text)
-    return re.sub(r"[ \t]+", " ", re.sub(r"(?<=\w)(?:''|\"\")|\*\*", "", text))
+    return re.sub("  +", " ", re.sub(r"''(?<=\w'')|\"\"(?<=\w\"\")|\*\*", "", text).replace("\t", " "))

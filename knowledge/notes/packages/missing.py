@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from knowledge.cues import cued_matches
 from knowledge.notes.packages.table import Kind
 
 # A "dependency" is a library or program by the name that a build script chose for it. A "dso" is a library that the
@@ -119,15 +120,17 @@ def find_missing(message: str) -> list[Missing]:
     """What a message says is missing, the more exact wordings first."""
     message = message[:_MAX_MESSAGE_CHARS]
     found = (
-        Missing(kind, match[1].rstrip(".:")) for kind, pattern in _patterns() for match in pattern.finditer(message)
+        Missing(kind, match[1].rstrip(".:"))
+        for kind, pattern in _patterns()
+        for match in cued_matches(pattern, message)
     )
     return list(dict.fromkeys(found))[:_MAX_NAMES]
 
 
 @cache
-def _patterns() -> list[tuple[MissingKind, re.Pattern[str]]]:
+def _patterns() -> list[tuple[MissingKind, str]]:
     return [
-        (kind, re.compile(re.sub(r"Q(?![tT])", lambda _: _QUOTE, wording).replace("NAME", _NAME)))
+        (kind, re.sub(r"Q(?![tT])", lambda _: _QUOTE, wording).replace("NAME", _NAME))
         for kind, wordings in _WORDINGS.items()
         for wording in wordings
     ]

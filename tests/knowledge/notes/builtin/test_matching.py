@@ -160,6 +160,7 @@ def test_a_secret_is_not_repeated():
         ("(a long option )?short", ["short"]),
         ("(?:a long option ){0,3}short", ["short"]),
         (r"[\]long text]+short", ["short"]),
+        ("(?s)a|b", ["a", "b"]),
         ("(?!a long look ahead)Short", ["short"]),
     ],
 )
