@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"(?<![\w.:/#-])\d{2,}(?![\w:/]|\.\d)")
 
 
 def doubt_about(fix: ScoredFix, agreeing: int, others: Sequence[ScoredFix], found: Retrieved) -> str | None:
-    """`agreeing` counts the threads that give this fix, and `others` are the fixes that say something else."""
+    """`agreeing` counts the sources that give this fix, and `others` are the fixes that say something else."""
     if fix.picked or fix.kind not in ("thread", "builtin", "package"):
         return None
     if rests_on_signature(found, fix):

@@ -30,7 +30,7 @@ class Choice(NamedTuple):
     is_vouched: bool  # a maintainer wrote it for this very question
     was_tried: bool
     votes: int
-    agreeing: int = 0  # how many threads say the same
+    agreeing: int = 0  # how many threads say the same. For a quote, a built-in text counts as one
     is_for_others: bool = False  # it is worked out for another asker's values
     of_thread: float | None = None  # for a mark: the confidence of its thread's likeliest passage
 
@@ -77,13 +77,20 @@ def choose(found: Retrieved, scored: Sequence[ScoredFix], votes: Reception) -> l
         if fix.vetoed or (is_out[place] and not is_reinstated) or not suits(setups, question.setup):
             continue
         alike = [fixes[other] for other in np.flatnonzero(is_same[place])]
-        alike = [other for other in alike if other.confidence >= _CONFIRMS and other.kind == "thread"]
+        alike = [other for other in alike if other.confidence >= _CONFIRMS]
+        is_ours_too = not fix.is_builtin and any(other.is_builtin for other in alike)
+        alike = [other for other in alike if other.kind == "thread"]
         threads = {other.key for other in alike}
         systems = fix.systems or tuple(dict.fromkeys(setup.system for setup in setups if setup.system))
         was_tried = not (vouched or fix.picked) and bool(fix.actions) and question.tried.issuperset(fix.actions.split())
         fix = replace(backed(fix, found.view, alike), systems=systems, threads=max(len(threads), 1))
         choices[place] = Choice(
-            fix, vouched, was_tried, votes.of(fix), len(threads), not fix.picked and has_their_numbers(fix, found)
+            fix,
+            vouched,
+            was_tried,
+            votes.of(fix),
+            len(threads) + is_ours_too,
+            not fix.picked and has_their_numbers(fix, found),
         )
     choices = _with_marks_leading(choices)
     kept: list[int] = []
