@@ -36,7 +36,13 @@ def within_a_screen(fixes: Iterable[ScoredFix]) -> list[ScoredFix]:
     shown: list[ScoredFix] = []
     places, room = SHOWN_FIXES, SHOWN_CHARACTERS
     for fix in fixes:
-        if len(fixes) > 1 and len(fix.whole_text) > min(room, _MOST_OF_SEVERAL) and fix.kind == "thread":
+        is_whole = fix.picked and not shown  # the model chose where it begins and ends
+        if (
+            len(fixes) > 1
+            and not is_whole
+            and len(fix.whole_text) > min(room, _MOST_OF_SEVERAL)
+            and fix.kind == "thread"
+        ):
             fix = _briefer(fix, min(room, _MOST_OF_SEVERAL))
         if not shown and len(fix.whole_text) > room:
             fix = replace(fix, text=cut(fix.text, room - len(fix.change) - 2), shortened=True)

@@ -170,11 +170,14 @@ def _in_order(choices: Mapping[int, Choice]) -> list[int]:
     """A maintainer's note goes first, and what was tried last. No passage passes the mark of its thread."""
     marks = {one.fix.key: one for one in choices.values() if one.of_thread is not None}
 
-    def order(place: int) -> tuple[bool, bool, float, bool]:
+    def order(place: int) -> tuple[bool, bool, float, bool, bool]:
         choice = choices[place]
         mark = marks.get(choice.fix.key, choice)
         leads = choice.is_vouched and choice.votes > VOTED_DOWN
-        return choice.was_tried, not leads, -min(choice.rank, mark.rank), choice is not mark
+        is_unbacked = choice.fix.picked and not (
+            choice.fix.backing or choice.fix.is_builtin
+        )  # a model often gives several the same certainty
+        return choice.was_tried, not leads, -min(choice.rank, mark.rank), choice is not mark, is_unbacked
 
     return sorted(choices, key=order)
 

@@ -9,6 +9,7 @@ from bot.settings import Settings
 from bot.sync import timer
 from bot.sync.running import add_sources, alone_on
 from knowledge.store.sources import Sources
+from knowledge.viewer import MEMBER
 from tests.bot.serving.running import in_background, serving, until
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.discord_world import FORUM, SERVER
@@ -134,4 +135,4 @@ async def test_the_past_threads_of_learning_channels_are_synced_too(archive, see
         else:
             archive.home.settings_file.write_text(f"[discord]\nservers = [{SERVER}]\nlearn_channels = [{FORUM}]")
             assert (await asyncio.to_thread(seenit, "sync")).stdout.startswith("Discord:\n  Threads: 1 added")
-    assert Answerer(archive).ask(link_error("quokka_hop")).matches[0].title == "No quokka"
+    assert Answerer(archive).ask(link_error("quokka_hop"), MEMBER).matches[0].title == "No quokka"

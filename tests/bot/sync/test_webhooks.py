@@ -82,11 +82,12 @@ async def test_new_accepted_edited_and_deleted_posts_show_in_the_very_next_answe
 
     forum.edit(number, 2, "Link libquokka2.")
     await hook.tell(number)
-    assert fix() == ("No quokka", ("accepted", "Link libquokka2."))
+    assert bodies(sync, forum, number) == ["Link libquokka2."]
+    assert fix() == ("No quokka", None)  # the mark was for other words
 
     forum.topics[number]["posts"].pop()
     await hook.tell(number)
-    assert fix() == ("No quokka", None)
+    assert (fix(), bodies(sync, forum, number)) == (("No quokka", None), [])
 
     del forum.topics[number]
     assert await hook.tell(number, "topic") == 200

@@ -17,10 +17,10 @@ def forum(indexed_forum):
     return indexed_forum.home.path
 
 
-async def test_a_fix_learned_on_one_platform_answers_on_the_other_and_a_clean_run_logs_no_complaint(forum):
+async def test_a_fix_from_a_public_channel_answers_on_the_other_platform_and_a_clean_run_logs_no_complaint(forum):
     discord, paste = FakeDiscord(), header_error("quokka/pouch.h")
     discord.guilds.popitem()  # the unlisted server, which would be worth a warning
-    async with served(forum, {"discord": {"learn_channels": [GENERAL]}}, discord) as bot:
+    async with served(forum, {"discord": {"learn_channels": [GENERAL], "public_channels": [GENERAL]}}, discord) as bot:
         question = await discord.say(paste, GENERAL)
         solution = await discord.say("Install libquokka-dev first.", GENERAL, MOD, reply_to=question)
         marking = await discord.use_action("Mark as solution", solution, MOD)
