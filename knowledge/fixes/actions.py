@@ -6,7 +6,7 @@ from knowledge.text.terms import terms_of
 
 _MOST_TERMS = 60
 _CHANGE = re.compile(
-    r"/(?:pull|issues|merge_requests)/(\d+)|/commits?/([0-9a-f]{7})|(?<![\w&])#(\d{2,6})\b|\br(\d{5})\b"
+    r"/(?:pull|issues|merge_requests)/(\d+)|/commits?/([0-9a-f]{7})|#(?<![\w&]#)(\d{2,6})\b|r(?<!\wr)(\d{5})\b"
 )
 _ADDRESS = re.compile(r"https?://[^\s)>]+")
 _NAMED = re.compile(
@@ -36,7 +36,8 @@ _REMEDIES = {
     "corrupt": r"corrupt",
 }
 REMEDIES = tuple(f"~{name}" for name in _REMEDIES)
-_REMEDY = re.compile(r"(?<![a-z])(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _REMEDIES.items()) + ")")
+# An empty group names the remedy: one around its words would keep the search from passing over them by their initials.
+_REMEDY = re.compile(r"(?<![a-z])(?:" + "|".join(f"(?:{words})(?P<{name}>)" for name, words in _REMEDIES.items()) + ")")
 
 
 def actions_in(text: str) -> list[str]:

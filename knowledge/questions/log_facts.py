@@ -17,7 +17,7 @@ _PLATFORM_WORDS = {
 }
 _PLATFORM_OF = {word: platform for platform, words in _PLATFORM_WORDS.items() for word in words.split()}
 _WORD = re.compile(r"[a-z][a-z0-9]+")
-_NUMBER = re.compile(r"(?<![\d.])(\d{1,2}\.\d{1,3})(?:\.\d{1,5}){0,2}(?![\d%]|\.\d| ?(?:[kmg]i?b|ghz|[mc]m|m?s|sec)\b)")
+_NUMBER = re.compile(r"(\d(?<![\d.]\d)\d?\.\d{1,3})(?:\.\d{1,5}){0,2}(?![\d%]|\.\d| ?(?:[kmg]i?b|ghz|[mc]m|m?s|sec)\b)")
 _NAME_BEFORE = re.compile(r"([a-z][a-z+]+?)(?:-src)?(?: version)?(?::? ?v?|[-_=/]v?|==|\.so\.)\Z")
 _NOT_A_NAME = frozenset(
     "about and are around at between by for from in is it of on or since than the to until use used using value "

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from urllib.parse import parse_qs, urlsplit
 
 _TOPIC_PATHS = (
@@ -18,6 +19,7 @@ def _site(netloc: str) -> str:
     return "discord.com" if _DISCORD_HOST.fullmatch(host) else host
 
 
+@lru_cache(128)  # a thread is asked for its key dozens of times in a row
 def address_key(url: str) -> str:
     """The same for every link to one thread: no scheme, slug or post number."""
     try:

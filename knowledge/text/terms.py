@@ -8,6 +8,7 @@ import Stemmer
 
 # A word that ends in a slash is a folder, which says more about the machine than about the problem.
 _WORD = re.compile(r"\w+[/\\]?")
+_SPACED = bytes(code if re.match(rb"[\w/\\]", bytes([code])) else ord(" ") for code in range(256))
 _PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,}")
 _LONGEST_WORD = 60
@@ -36,9 +37,16 @@ def _term(word: str) -> str:
         return str(_stemmer().stemWord(term))
 
 
+def _words(text: str) -> list[str]:
+    """Most text is ASCII, where splitting is twice as quick as the pattern. It also leaves bare slashes."""
+    if not text.isascii():
+        return _WORD.findall(text)
+    return text.encode().translate(_SPACED).decode().replace("/", "/ ").replace("\\", "\\ ").split()
+
+
 def terms_of(text: str) -> list[str]:
     """In order. Identifiers stay whole; folders, numbers and filler words are left out."""
-    return list(filter(None, map(_term, _WORD.findall(text))))
+    return list(filter(None, map(_term, _words(text))))
 
 
 def terms_with_folders(text: str) -> list[str]:
@@ -48,6 +56,6 @@ def terms_with_folders(text: str) -> list[str]:
 
 def parts_of(text: str) -> list[str]:
     """The words inside identifiers, so that "frame buffer" finds `FrameBuffer` and `frame_buffer`."""
-    compounds = (word for word in dict.fromkeys(_WORD.findall(text)) if "_" in word or not word[1:].islower())
+    compounds = (word for word in dict.fromkeys(_words(text)) if "_" in word or not word[1:].islower())
     splits = (_PART.findall(word[:_LONGEST_WORD]) for word in compounds if word[-1] not in "/\\")
     return [term for parts in splits if len(parts) > 1 for term in map(_term, parts) if term]

@@ -59,6 +59,7 @@ class Wording(Struct, frozen=True):
         return "_pull" in self.counts or "_commit" in self.counts or "_ref" in self.counts
 
 
+@lru_cache(128)  # a short post is read again as its own sentence, and as its own quote
 def read_wording(body: str) -> Wording:
     if len(body) > 2 * _BODY_ENDS:
         # Skipping an odd number of fences would turn code into prose and prose into code.

@@ -12,18 +12,23 @@ _UNBROKEN = r"``[^\n]{1,600}?``|`[^`\n]{1,600}`|\[[^\[\]\n]{0,200}\]\([^\s]{1,12
 _WORD = re.compile(rf"(?:{_UNBROKEN}|\S)+\s*")
 # Before a small letter, a line break is only the wrapping of a mail.
 _SENTENCE_END = re.compile(
-    rf"{_UNBROKEN}|(?P<end>[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!^\d\.)(?<!\.\.) +(?=[^a-z\s])"
-    r"|(?<![a-z,])\n\s*|\n(?![a-z])\s*)",
+    rf"(?=[`\[.!?\n])(?:{_UNBROKEN}|(?P<end>[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!^\d\.)(?<!\.\.) +(?=[^a-z\s])"
+    r"|(?<![a-z,])\n\s*|\n(?![a-z])\s*))",
     re.MULTILINE,
 )
 _STEP = re.compile(r"[ \t*]*(?:[Ss]tep )?\(?(\d{1,2})[.):]\s")
-_PRINTED = re.compile(
-    r"(?:rror|ERROR|arning|WARNING|atal|FATAL|xception)(?: [A-Z]+\d+|\[\w+\])?(?:: |\] | at \S+:\d)|Traceback \(most"
-    r"|undefined reference to|^#\d+ +0x|^\s*File \".*line \d|^\[ *\d+%\]|^make(?:\[\d+\])?: |^\W?\d{4}-\w+-\d\d[ T]\d"
-    r"|^\s+at [\w.$]+\(|^-- [A-Z]\w+ .*\w|^\S*/[\w.+-]+: \S"
-    r"|^CMake (?:Error|Warning)|^Call Stack \(|^\[(?:New )?(?:LWP|Thread) "
-    r"|^Program (?:terminated|received) ",
-    re.MULTILINE,
+# In two halves: a search skips ahead only where every branch starts with a letter.
+_PRINTED_WORDS = re.compile(
+    "|".join(
+        rf"{word}(?: [A-Z]+\d+|\[\w+\])?(?:: |\] | at \S+:\d)"
+        for word in ("rror", "ERROR", "arning", "WARNING", "atal", "FATAL", "xception")
+    )
+    + r"|Traceback \(most|undefined reference to"
+)
+_PRINTED_LINE = re.compile(
+    r"\n(?:#\d+ +0x|\s*File \".*line \d|\[ *\d+%\]|make(?:\[\d+\])?: |\W?\d{4}-\w+-\d\d[ T]\d|\s+at [\w.$]+\("
+    r"|-- [A-Z]\w+ .*\w|\S*/[\w.+-]+: \S|CMake (?:Error|Warning)|Call Stack \(|\[(?:New )?(?:LWP|Thread) "
+    r"|Program (?:terminated|received) )"
 )
 _PERSONAL = re.compile(r"\b(?:I|[Yy]our?|[Ww]e|[Mm]y|[Tt]ry|[Pp]lease)\b|`[^`']+`")
 _LOG_LINES = 4
@@ -49,13 +54,19 @@ def pieces_of(body: str, longest_steps: int = 1000) -> list[Piece]:
         pieces += _sentences(body[start : block.start()], start)
         code = block[0].rstrip()
         closed = "\n" in code and code.rpartition("\n")[2].strip().startswith(block[1])
-        is_log = _PRINTED.search(code, 0, 2000) and not _PATCH.search(code, 0, 2000)
+        is_log = _printed_from(code[:2000]) is not None and not _PATCH.search(code, 0, 2000)
         text = f"{code}\n" if closed else f"{code}\n{block[1]}\n"
         pieces.append(Piece(text, "log" if is_log else "code", block.start()))
         start = block.end()
     pieces += _sentences(body[start:], start)
     pieces = _with_logs_whole(pieces)
     return list(_with_steps_joined(pieces, longest_steps))
+
+
+def _printed_from(text: str) -> int | None:
+    """Where it first reads as a program's output."""
+    words, line = _PRINTED_WORDS.search(text), _PRINTED_LINE.search(f"\n{text}")
+    return min(found.start() for found in (words, line) if found) if words or line else None
 
 
 def _sentences(text: str, offset: int) -> Iterator[Piece]:
@@ -67,8 +78,8 @@ def _sentences(text: str, offset: int) -> Iterator[Piece]:
         if not sentence.strip():
             continue
         # Words that lead up to an error make it part of a person's sentence.
-        printed = _PRINTED.search(sentence, 0, 1000)
-        if printed and sentence.count(" ", 0, printed.start()) < 4:
+        printed = _printed_from(sentence[:1000])
+        if printed is not None and sentence.count(" ", 0, printed) < 4:
             yield Piece(sentence, "log", offset + start)
         elif len(sentence) > _LONGEST_SENTENCE:
             yield from _parts(sentence, offset + start)
