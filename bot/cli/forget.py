@@ -44,10 +44,8 @@ def command(thread: str | None, author: str | None) -> None:
 
 
 def _wipe_from_index(archive: Archive) -> None:
-    """The update takes effect at once, but leaves the words in the index's files. Only a new index is free of them."""
     try:
-        archive.indexer.update()
-        archive.indexer.rebuild()
+        archive.indexer.wipe()
     except BusyError:
         click.echo(
             "Another seenit is writing the index, and will take this change along. "

@@ -85,6 +85,12 @@ class Indexer:
             self._teacher.indexed(lessons)
             self._damaged = None
 
+    def wipe(self) -> None:
+        """An update takes effect at once, but leaves removed words in the index's files. This leaves none."""
+        with self.writing():
+            self.update()
+            self._folder.rewrite(self._store, self.progress)
+
     @property
     def _is_damaged(self) -> bool:
         return self._damaged is not None and self._damaged is self._folder.last_snapshot

@@ -4,11 +4,11 @@ import logging
 import secrets
 import shutil
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
@@ -23,7 +23,7 @@ from index.storage.record_table import RecordTable
 from index.storage.snapshot import Snapshot
 from index.storage.vector_cache import VectorCache
 from index.storage.vectors import VectorIndex
-from index.storage.writing import Parts, Workers, apply_changes
+from index.storage.writing import Parts, Workers, apply_changes, copy_parts
 from knowledge.problems import SeenitError
 from knowledge.sqlite import DamagedError
 from knowledge.store import Store
@@ -39,18 +39,7 @@ class UnusableIndexError(SeenitError):
     """The index is missing, damaged or made for something else. Building it again cures that."""
 
 
-class _Job(NamedTuple):
-    changes: Iterable[Revision]
-    revision: int  # the store's, before the first change was read
-    readers: int
-    advance: Advance
-
-
-@contextmanager
-def _job(store: Store, after: int, revision: int, progress: Progress) -> Iterator[_Job]:
-    count = store.threads.count_changes(after)
-    with progress("Indexing", count) as advance:
-        yield _Job(store.threads.changes(after), revision, workers_for(count), advance)
+_Fill = Callable[[Parts], int]  # writes to the parts, and returns the store's revision that they then hold
 
 
 class IndexFolder:
@@ -98,9 +87,10 @@ class IndexFolder:
 
     def update(self, store: Store, progress: Progress) -> None:
         try:
-            while (manifest := self._manifest(store.id)).revision < (revision := store.threads.revision):
-                with _job(store, manifest.revision, revision, progress) as job:
-                    self._write(manifest, self._open(manifest), job)
+            while (manifest := self._manifest(store.id)).revision < store.threads.revision:
+                self._write(
+                    manifest, self._open(manifest), partial(self._read_store, store, manifest.revision, progress)
+                )
             if manifest.revision > store.threads.revision:
                 raise UnusableIndexError("The index is newer than the store.")
             self.snapshot(store.id)
@@ -110,8 +100,20 @@ class IndexFolder:
             self.rebuild(store, progress)
 
     def rebuild(self, store: Store, progress: Progress) -> None:
-        with _job(store, 0, store.threads.revision, progress) as job:
-            self._build(store.id, job)
+        self._build(store.id, partial(self._read_store, store, 0, progress))
+
+    def rewrite(self, store: Store, progress: Progress) -> None:
+        """Copies the index to new files, which hold no trace of what was removed. No thread is read again."""
+
+        def copy(parts: Parts) -> int:
+            manifest = self._manifest(store.id)
+            copy_parts(self._open(manifest), parts)
+            return manifest.revision
+
+        try:
+            self._build(store.id, copy)
+        except (UnusableIndexError, DamagedError):
+            self.rebuild(store, progress)
 
     def ensure(self, origin: str, threads: Sequence[Thread]) -> None:
         """Builds an index of a fixed set of threads, unless it is there."""
@@ -119,7 +121,17 @@ class IndexFolder:
             self.snapshot(origin)
         except UnusableIndexError:
             changes = (Revision(number, 0, thread) for number, thread in enumerate(threads))
-            self._build(origin, _Job(changes, revision=0, readers=0, advance=lambda _: None))
+            self._build(origin, lambda parts: self._apply(parts, changes, readers=0, advance=lambda _: None))
+
+    def _read_store(self, store: Store, after: int, progress: Progress, parts: Parts) -> int:
+        revision, count = store.threads.revision, store.threads.count_changes(after)
+        with progress("Indexing", count) as advance:
+            return max(revision, self._apply(parts, store.threads.changes(after), workers_for(count), advance))
+
+    def _apply(self, parts: Parts, changes: Iterable[Revision], readers: int, advance: Advance) -> int:
+        with closing(self._cache()) as cache:
+            workers = Workers(readers, self._encoder.workers)
+            return apply_changes(parts, changes, self._analyser, cache, workers, advance)
 
     def _manifest(self, origin: str) -> Manifest:
         try:
@@ -151,7 +163,7 @@ class IndexFolder:
         except (DamagedError, FileNotFoundError, RuntimeError) as problem:
             raise UnusableIndexError(f"The index is damaged: {problem}") from problem
 
-    def _build(self, origin: str, job: _Job) -> None:
+    def _build(self, origin: str, fill: _Fill) -> None:
         blank = Manifest(
             format=FORMAT,
             model=self._encoder.id,
@@ -169,7 +181,7 @@ class IndexFolder:
         try:
             records = RecordTable(folder / "records.sqlite", create=True)
             parts = Parts(records, Keywords(folder / "keywords", create=True), VectorIndex())
-            self._write(blank, parts, job)
+            self._write(blank, parts, fill)
             with closing(self._cache()) as cache:
                 kept = (record for page in records.pages() for record in page.values())
                 cache.keep_only(digest for record in kept for digest in record.vector_digests)
@@ -179,16 +191,14 @@ class IndexFolder:
     def _cache(self) -> VectorCache:
         return VectorCache(self._path / VECTOR_CACHE_FILE, self._encoder)
 
-    def _write(self, old: Manifest, parts: Parts, job: _Job) -> None:
+    def _write(self, old: Manifest, parts: Parts, fill: _Fill) -> None:
         """The manifest comes last: until then the old one holds, and a later run applies the same changes again."""
         try:
-            with closing(self._cache()) as cache:
-                workers = Workers(job.readers, self._encoder.workers)
-                applied = apply_changes(parts, job.changes, self._analyser, cache, workers, job.advance)
+            revision = fill(parts)
         except BaseException:
             parts.records.close()
             raise
-        folder, revision = self._path / old.generation, max(job.revision, applied)
+        folder = self._path / old.generation
         vectors = folder / f"vectors-{revision}.faiss"
         write_whole(vectors, parts.vectors.to_bytes())
         segments = [file for file in (folder / "keywords").iterdir() if file.name[0] != "." and file.suffix != ".json"]

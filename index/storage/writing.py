@@ -16,6 +16,7 @@ from index.storage.keywords import Keywords, KeywordWriter
 from index.storage.record_table import RecordTable
 from index.storage.vector_cache import VectorCache
 from index.storage.vectors import VectorIndex, unpack
+from knowledge.sqlite import DamagedError
 from knowledge.store.threads import Revision
 from knowledge.threads import Thread
 
@@ -69,9 +70,25 @@ def apply_changes(
                 advance(len(batch.changes))
     finally:
         pool.shutdown(cancel_futures=True)
+    _finish(parts)
+    return revision
+
+
+def copy_parts(old: Parts, new: Parts) -> None:
+    with new.keywords.writing() as keywords:
+        for page in old.records.pages():
+            for number, record in page.items():
+                if (fields := old.keywords.fields_of(number)) is None:
+                    raise DamagedError(f"The keyword index lacks {record.key}.")
+                new.records.put(number, record)
+                keywords.add(number, fields)
+            new.vectors.add(list(page), unpack([record.vector for record in page.values()]))
+    _finish(new)
+
+
+def _finish(parts: Parts) -> None:
     parts.records.commit()
     parts.vectors.fit_to_size(lambda: _stored_vectors(parts.records))
-    return revision
 
 
 def _latest(changes: list[Revision]) -> dict[int, Thread]:

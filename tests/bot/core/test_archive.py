@@ -14,6 +14,7 @@ from bot.replies import reply_to
 from bot.replies.labels import INDEXING
 from bot.settings import Settings
 from index.encoders.onnx import OnnxEncoder
+from index.extract.analyser import Analyser
 from index.storage.vectors import VectorIndex
 from knowledge.problems import BusyError
 from tests.samples import FORUM, SITE, SOLVED_PASTE, header_error, make_thread
@@ -48,6 +49,30 @@ def test_a_rebuild_embeds_nothing_again_and_leaves_one_generation(answerer, arch
     assert embedded == []
     assert len(list(home.index_folder.glob("threads/generation-*"))) == 1
     assert first_title(answerer) == "Link fails"
+
+
+def contents(index):
+    records = {number: record for page in index.table.pages() for number, record in page.items()}
+    return records, list(map(index.keywords.fields_of, records)), index.vectors.to_bytes(), index.revision
+
+
+def test_a_wipe_gives_what_a_rebuild_does_without_reading_a_thread(answerer, archive, monkeypatch):
+    archive.store.threads.remove([FORUM[0].key])
+    with monkeypatch.context() as patch:
+        patch.setattr(Analyser, "analyse", None)
+        archive.indexer.wipe()
+    wiped = contents(archive.index())
+    archive.indexer.rebuild()
+    assert len(wiped[0]) == len(FORUM) - 1
+    assert wiped == contents(archive.index())
+
+
+def test_a_wipe_builds_an_index_again_whose_parts_disagree(answerer, archive):
+    before = contents(archive.index())
+    with archive.index().keywords.writing() as keywords:
+        keywords.remove(min(before[0]))
+    archive.indexer.wipe()
+    assert contents(archive.index()) == before
 
 
 def test_only_a_new_thread_is_embedded(answerer, archive, embedded):
