@@ -13,6 +13,7 @@ from index.results import ScoredFix
 from index.retrieval.retriever import Retrieved
 from knowledge.errors import prose_of
 from knowledge.fixes import Fix
+from knowledge.fixes.conversation.reading import Conversation, read_conversation
 from knowledge.fixes.quoting.pieces import pieces_of
 from knowledge.fixes.resolving import fix_in_post
 from knowledge.threads import Post, Thread
@@ -89,8 +90,14 @@ def _by_worth(ranked: Sequence[ScoredFix], threads: dict[str, Thread | None], sa
             unlisted = [post for post in thread.posts[1:] if (key, post.number) not in listed]
             replies = [post for post in unlisted if post.is_quotable and not post.bot][-_REPLIES_READ:]
             texts += [(0.03 * same[key], min(len(post.body), _WHOLE_POST), (thread, post)) for post in replies]
+    conversations: dict[str, Conversation] = {}
     for _, _, text in sorted(texts, key=lambda one: -one[0] / (one[1] + 200) ** 0.5):
-        yield text if isinstance(text, Fix) else fix_in_post(*text, 0.0)
+        if isinstance(text, Fix):
+            yield text
+        else:
+            thread, post = text
+            conversations[thread.key] = conversations.get(thread.key) or read_conversation(thread)
+            yield fix_in_post(thread, post, 0.0, conversations[thread.key])
 
 
 def quotables(fix: Fix, thread: Thread | None) -> list[Quotable]:

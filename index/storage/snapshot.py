@@ -10,6 +10,7 @@ from index.storage.library import Library
 from index.storage.rarity import Rarity
 from index.storage.record_table import Counts
 from index.storage.writing import Parts
+from knowledge.harm import Harm
 from knowledge.text.terms import terms_of
 
 
@@ -20,6 +21,7 @@ class Snapshot:
         self.rarity = Rarity(self.keywords)
         self.askers_helped = cache(self.table.askers_helped)
         self.known_sites: dict[str, bool] = {}  # whether the project uses each site that its members have linked
+        self.known_harms: dict[int, Harm | None] = {}  # by a text's hash, since the same quotes keep coming up
 
     @classmethod
     def empty(cls) -> Self:

@@ -18,6 +18,7 @@ from knowledge.viewer import PUBLIC, Viewer
 
 Quoted = TypeVar("Quoted", bound=Fix)
 _ASKERS_FOR_A_RECORD = 3
+_REMEMBERED_TEXTS = 50_000
 _MANY_PEOPLE, _MANY_DAYS = 5, 90
 _TRUSTED_MENTIONS = 2  # by people with a record. One by staff counts twice
 
@@ -25,7 +26,6 @@ _TRUSTED_MENTIONS = 2  # by people with a record. One by staff counts twice
 class View:
     def __init__(self, index: Snapshot, viewer: Viewer = PUBLIC) -> None:
         self.index, self.viewer = index, viewer
-        self._harms: dict[str, Harm | None] = {}  # one question meets a quote several times
 
     def standing(self, record: ThreadRecord) -> ThreadRecord | None:
         """The record as it may be shown, if it may."""
@@ -65,9 +65,13 @@ class View:
 
     def harm_in(self, text: str) -> Harm | None:
         """What following any text could do to the asker, whoever wrote it."""
-        if text not in self._harms:
-            self._harms[text] = harm_in(text, self.is_projects)
-        return self._harms[text]
+        known, digest = self.index.known_harms, hash(text)
+        if digest in known:
+            return known[digest]
+        harm = harm_in(text, self.is_projects)
+        if len(known) < _REMEMBERED_TEXTS:
+            known[digest] = harm
+        return harm
 
     def harm_of(self, fix: Fix) -> Harm | None:
         """Why the fix may not be shown. Only the project's own people can stand behind such advice."""

@@ -49,7 +49,7 @@ def resolve(thread: Thread, model: ConversationModel | None = None) -> Resolutio
 
     def fix_in(post: Post, probability: float) -> Fix:
         own = next((passage for passage in passages if post.number in (passage.post_number, passage.joined_post)), None)
-        return replace(own, chance=probability) if own else fix_in_post(thread, post, probability)
+        return replace(own, chance=probability) if own else fix_in_post(thread, post, probability, conversation)
 
     if marked := next((post for post in thread.posts if post.accepted), None):
         return Resolution(fix=fix_in(marked, 1.0), solved=1.0, passages=passages)
@@ -93,12 +93,11 @@ def _change_announced_by(position: int, conversation: Conversation) -> int:
     return next((earlier for earlier in range(position - 1, 0, -1) if wordings[earlier].names_change), position)
 
 
-def fix_in_post(thread: Thread, post: Post, chance: float) -> Fix:
-    """Whatever the post says."""
+def fix_in_post(thread: Thread, post: Post, chance: float, conversation: Conversation | None = None) -> Fix:
+    """Whatever the post says. `conversation` is the thread's, if it has been read."""
     start = start_of_edit(post.body) if post is thread.posts[0] else 0
-    return fix_from(
-        thread, post, excerpt_of(post.body, start=start), chance, confirmed_posts(read_conversation(thread))
-    )
+    confirmed = confirmed_posts(conversation or read_conversation(thread))
+    return fix_from(thread, post, excerpt_of(post.body, start=start), chance, confirmed)
 
 
 def _pointer_to_original(thread: Thread) -> Fix:
