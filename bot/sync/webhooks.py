@@ -45,7 +45,7 @@ class _HookedPost(msgspec.Struct):
     topic_id: _TopicId
 
 
-class _Event(msgspec.Struct):
+class _HookedEvent(msgspec.Struct):
     topic: _HookedTopic | None = None
     post: _HookedPost | None = None
     solved: _HookedPost | None = None
@@ -81,7 +81,7 @@ class _Receiver:
         if not hmac.compare_digest(given.encode(errors="replace"), expected.encode()):
             return _reply(401, "The signature is wrong. The webhook's secret must equal DISCOURSE_WEBHOOK_SECRET.")
         try:
-            topic_id = msgspec.json.decode(body, type=_Event).topic_id
+            topic_id = msgspec.json.decode(body, type=_HookedEvent).topic_id
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             return _reply(400, "The body is not a Discourse event. Set the webhook's content type to application/json.")
         sources = await asyncio.to_thread(self._sources_of, request.headers.get("X-Discourse-Instance"))

@@ -11,7 +11,7 @@ from index.assistant.client import Completion, ModelError
 from index.assistant.lines import tokens_in
 from index.assistant.reply import QUOTE_CHANCES, fixes_in
 from index.assistant.request import REPLY_TOKENS, ModelRequest, request_of
-from index.assistant.sources import Source, heading_of, quotables
+from index.assistant.sources import AbridgedSource, heading_of, quotables
 from index.results import ScoredFix
 from knowledge.fixes.resolving import fix_in_post
 from knowledge.threads import Post, Thread
@@ -49,10 +49,10 @@ def check_requests(context: int, *, writes: bool) -> Iterator[tuple[_CheckCase, 
         yield case, request_of(asked, sources, writes=writes)
 
 
-def _source(title: str, error: str, reply: str) -> Source:
+def _source(title: str, error: str, reply: str) -> AbridgedSource:
     thread = Thread(id=title, title=title, posts=(Post(number=1, body=""), Post(number=2, body=reply, author="")))
     fix = fix_in_post(thread, thread.posts[1], 1.0)
-    return Source(heading_of(fix, thread, error), [quotables(fix, thread)])
+    return AbridgedSource(heading_of(fix, thread, error), [quotables(fix, thread)])
 
 
 async def check_model(

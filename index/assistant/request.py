@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from index.assistant.lines import tokens_in
-from index.assistant.sources import Quotable, Source, byline
+from index.assistant.sources import AbridgedSource, Quotable, byline
 
 REPLY_TOKENS = 600  # of the context, kept free for the reply
 CERTAINTIES = ("sure", "likely", "possible")
@@ -49,7 +49,7 @@ def instructions(*, writes: bool, conversing: bool = False) -> str:
 class ModelRequest(NamedTuple):
     instructions: str
     material: str
-    sources: Sequence[Source]
+    sources: Sequence[AbridgedSource]
     lines: Sequence[Quotable]  # by number, from 1
     writes: bool
 
@@ -67,7 +67,7 @@ class ModelRequest(NamedTuple):
 
 
 def request_of(
-    asked: Sequence[str], sources: Sequence[Source], *, writes: bool, conversing: bool = False
+    asked: Sequence[str], sources: Sequence[AbridgedSource], *, writes: bool, conversing: bool = False
 ) -> ModelRequest:
     rows: list[str] = []
     lines: list[Quotable] = []

@@ -34,14 +34,14 @@ class Quotable(NamedTuple):
     text: str
 
 
-class Source(NamedTuple):
+class AbridgedSource(NamedTuple):
     heading: str
     posts: list[list[Quotable]]
 
 
 def sources_of(
     found: Retrieved, ranked: Sequence[ScoredFix], may_send: Callable[[Fix], bool], room: int
-) -> list[Source]:
+) -> list[AbridgedSource]:
     """The likeliest source first. `room` is in tokens."""
     same = dict(zip(found.by_key, found.scores.same_problem.tolist(), strict=True))
     threads = {key: found.view.thread(key) for key in _best_threads(found, ranked)}
@@ -64,7 +64,7 @@ def sources_of(
         if lines and cost <= room and may_send(fix):
             room -= cost
             kept[fix.key] = sorted([*others, lines], key=lambda post: (post[0].fix.post_number, post[0].span))
-    return [Source(headings[key], posts) for key, posts in kept.items()]
+    return [AbridgedSource(headings[key], posts) for key, posts in kept.items()]
 
 
 def _best_threads(found: Retrieved, ranked: Sequence[ScoredFix]) -> list[str]:

@@ -7,7 +7,7 @@ from knowledge.cues import cued_matches
 from knowledge.harm.advice import advises
 from knowledge.text.sites import URL, host_and_path, site_of
 
-# The makers of the tools that any project is built with, and the addresses that tools use by default.
+# The makers of the tools that any project is built with. A package registry is none, since anyone can publish there.
 _WELL_KNOWN = frozenset(
     "python.org pypa.io conda.io astral.sh pytorch.org tensorflow.org "
     "nodejs.org rust-lang.org rustup.rs go.dev golang.org r-project.org "

@@ -142,7 +142,8 @@ def read_follow_up(prose: str) -> Feedback | None:
     clauses = [_words(clause) for sentence in real for clause in re.split(r"[,;:()]| [-–—] | and ", sentence)]
     clauses = [clause for clause in clauses if not _has("unreal", clause)]
     worked = any(map(_says_it_worked, clauses))
-    failed = any(_has("failed", clause) for clause in clauses)
+    # Before more words, a "no" mostly answers somebody's question.
+    failed = any(_has("failed", clause) for clause in clauses if clause != "no" or _words(text) == "no")
     is_statement = len(statements) == len(sentences)
     setup = _own_setup(text, failed=failed)
     if worked:

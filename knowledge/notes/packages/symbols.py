@@ -22,7 +22,7 @@ _MINGW_FLAGS = {
 _FRAMEWORKS = {"-lGL": "OpenGL", "-lGLU": "OpenGL", "-lglut": "GLUT", "-lOpenCL": "OpenCL", "-lopenal": "OpenAL"}
 
 
-class Library(Struct, frozen=True):
+class LinkedLibrary(Struct, frozen=True):
     where: str
     title: str
     flags: str
@@ -72,7 +72,7 @@ def advise_symbol(missing: Missing, message: str, paste: BuildContext) -> Fix | 
 
 def advise_dso(missing: Missing, paste: BuildContext) -> Fix:
     flags = "-pthread" if missing.name == "pthread" else f"-l{missing.name}"
-    library = Library("any", f"lib{missing.name}", flags, "")
+    library = LinkedLibrary("any", f"lib{missing.name}", flags, "")
     return _advice(library, _link_with(flags, "A library that you use directly must be named, too.", paste), "cure")
 
 
@@ -84,7 +84,7 @@ def _in_cmake(flags: str, paste: BuildContext) -> str:
     return " (in CMake, with `target_link_libraries`)" if paste.says("cmakefiles") and flags.startswith("-") else ""
 
 
-def _for_msvc(library: Library, symbol: str) -> Fix:
+def _for_msvc(library: LinkedLibrary, symbol: str) -> Fix:
     if library.where == "windows":
         file = f"{library.flags.removeprefix('-l')}.lib"
         text = (
@@ -99,13 +99,13 @@ def _for_msvc(library: Library, symbol: str) -> Fix:
     return _advice(library, text, "likely", ("windows",))
 
 
-def _advice(library: Library, text: str, reach: Reach, systems: tuple[str, ...] = ()) -> Fix:
+def _advice(library: LinkedLibrary, text: str, reach: Reach, systems: tuple[str, ...] = ()) -> Fix:
     slug = re.sub(r"[^a-z0-9+]+", "-", library.title.lower().removeprefix("the "))
     title = f"Link with {library.title}"
     return Fix(key=f"id:package/link-{slug}", kind="package", title=title, text=text, reach=reach, systems=systems)
 
 
 @cache
-def _libraries() -> list[Library]:
+def _libraries() -> list[LinkedLibrary]:
     lines = Path(__file__).with_name("symbols.txt").read_text("utf-8").splitlines()
-    return [Library(*line.split(" | ")) for line in lines if not line.startswith("#")]
+    return [LinkedLibrary(*line.split(" | ")) for line in lines if not line.startswith("#")]

@@ -91,3 +91,8 @@ def test_a_system_is_kept_from_a_few_words(text):
 def test_any_text_is_read(pieces):
     said = read_follow_up(prose_of("".join(pieces)))
     assert said is None or said.number in (None, 1, 2, 3)
+
+
+def test_a_no_that_answers_a_question_is_no_failure():
+    assert read_follow_up("No, I only use the command line.") is None
+    assert read_follow_up("no").outcome == "failed"
