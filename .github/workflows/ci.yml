@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     # Debian, because .ci/run installs its packages, and Ubuntu's chromium is a snap.
     container: python:3.11-bookworm
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - name: Trust the checkout, which another user owns
@@ -27,4 +27,9 @@ jobs:
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
+      - name: Install the CPU build of the PyTorch that .ci/run names, since pip would take several GB of CUDA
+        run: |
+          python3 -m venv .venv
+          .venv/bin/pip install -q uv==0.13.15
+          .venv/bin/uv pip install -q --torch-backend cpu "$(grep -om1 'torch==[0-9.]*' .ci/run)"
       - run: .ci/run
