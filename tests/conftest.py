@@ -40,7 +40,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def warm_archive(tmp_path_factory):
-    """Loads the model and embeds the built-in notes once for all tests."""
+    """Loads the model and indexes the built-in notes once for all tests."""
     with Archive(Home(tmp_path_factory.mktemp("warm")), Settings()) as opened:
         opened.notes()
         yield opened

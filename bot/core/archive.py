@@ -11,9 +11,11 @@ from bot.core.home import Home
 from bot.core.indexer import Indexer
 from bot.core.teacher import Teacher
 from bot.settings import Settings
+from index.checksums import checksum
 from index.encoders import Encoder, load_encoder
 from index.extract.analyser import Analyser
 from index.progress import Progress, no_progress
+from index.storage.builtin import PREPARED_NOTES, notes_for
 from index.storage.folder import IndexFolder, UnusableIndexError
 from index.storage.manifest import MANIFEST_FILE
 from index.storage.snapshot import Snapshot
@@ -23,7 +25,6 @@ from knowledge.fixes import Fix
 from knowledge.fixes.conversation.weighing import SHIPPED_WEIGHTS as FIX_WEIGHTS
 from knowledge.fixes.resolving import resolve
 from knowledge.fixes.spans import fix_named
-from knowledge.notes.builtin import builtin_digest, builtin_threads
 from knowledge.store import Store
 from knowledge.threads import Thread
 
@@ -87,7 +88,7 @@ class Archive:
                 return self._notes_folder.snapshot(self._notes_digest)
             except UnusableIndexError:
                 with filelock.FileLock(self.home.path / "builtin.lock"):
-                    self._notes_folder.ensure(self._notes_digest, builtin_threads())
+                    self._notes_folder.ensure(self._notes_digest, lambda: notes_for(self.encoder))
                 return self._notes_folder.snapshot(self._notes_digest)
 
     def discard_notes(self) -> None:
@@ -97,7 +98,7 @@ class Archive:
 
     @cached_property
     def _notes_digest(self) -> str:
-        return builtin_digest()
+        return f"{checksum(PREPARED_NOTES):08x}"
 
     def close(self) -> None:
         self.store.close()

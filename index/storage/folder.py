@@ -4,7 +4,7 @@ import logging
 import secrets
 import shutil
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -15,7 +15,8 @@ import msgspec
 from index.checksums import checksum
 from index.encoders import Encoder
 from index.extract.analyser import Analyser
-from index.progress import Advance, Progress
+from index.extract.analysis import Analysis
+from index.progress import Progress
 from index.storage.analysis_workers import workers_for
 from index.storage.keywords import Keywords
 from index.storage.manifest import FORMAT, MANIFEST_FILE, Manifest, write_whole
@@ -23,12 +24,10 @@ from index.storage.record_table import RecordTable
 from index.storage.snapshot import Snapshot
 from index.storage.vector_cache import VectorCache
 from index.storage.vectors import VectorIndex
-from index.storage.writing import Parts, Workers, apply_changes, copy_parts
+from index.storage.writing import Parts, Workers, apply_changes, copy_parts, fill_parts
 from knowledge.problems import SeenitError
 from knowledge.sqlite import DamagedError
 from knowledge.store import Store
-from knowledge.store.threads import Revision
-from knowledge.threads import Thread
 
 log = logging.getLogger(__name__)
 
@@ -115,23 +114,18 @@ class IndexFolder:
         except (UnusableIndexError, DamagedError):
             self.rebuild(store, progress)
 
-    def ensure(self, origin: str, threads: Sequence[Thread]) -> None:
-        """Builds an index of a fixed set of threads, unless it is there."""
+    def ensure(self, origin: str, analyses: Callable[[], Sequence[Analysis]]) -> None:
+        """Builds an index of a fixed set of threads that are already read and embedded, unless it is there."""
         try:
             self.snapshot(origin)
         except UnusableIndexError:
-            changes = (Revision(number, 0, thread) for number, thread in enumerate(threads))
-            self._build(origin, lambda parts: self._apply(parts, changes, readers=0, advance=lambda _: None))
+            self._build(origin, lambda parts: fill_parts(parts, analyses()))
 
     def _read_store(self, store: Store, after: int, progress: Progress, parts: Parts) -> int:
         revision, count = store.threads.revision, store.threads.count_changes(after)
-        with progress("Indexing", count) as advance:
-            return max(revision, self._apply(parts, store.threads.changes(after), workers_for(count), advance))
-
-    def _apply(self, parts: Parts, changes: Iterable[Revision], readers: int, advance: Advance) -> int:
-        with closing(self._cache()) as cache:
-            workers = Workers(readers, self._encoder.workers)
-            return apply_changes(parts, changes, self._analyser, cache, workers, advance)
+        changes, workers = store.threads.changes(after), Workers(workers_for(count), self._encoder.workers)
+        with progress("Indexing", count) as advance, closing(self._cache()) as cache:
+            return max(revision, apply_changes(parts, changes, self._analyser, cache, workers, advance))
 
     def _manifest(self, origin: str) -> Manifest:
         try:

@@ -86,6 +86,17 @@ def copy_parts(old: Parts, new: Parts) -> None:
     _finish(new)
 
 
+def fill_parts(parts: Parts, embedded: Sequence[Analysis]) -> int:
+    """Returns revision 0, since they come from no store."""
+    with parts.keywords.writing() as keywords:
+        for number, analysis in enumerate(embedded):
+            parts.records.put(number, analysis.record)
+            keywords.add(number, analysis.keywords)
+    parts.vectors.add(range(len(embedded)), unpack([analysis.record.vector for analysis in embedded]))
+    _finish(parts)
+    return 0
+
+
 def _finish(parts: Parts) -> None:
     parts.records.commit()
     parts.vectors.fit_to_size(lambda: _stored_vectors(parts.records))

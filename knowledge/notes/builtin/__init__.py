@@ -1,7 +1,6 @@
 """The notes that seenit comes with: common failures, each with its fix."""
 
-from knowledge.notes.builtin.cues import builtin_digest
 from knowledge.notes.builtin.matching import advise
 from knowledge.notes.builtin.threads import builtin_threads
 
-__all__ = ["advise", "builtin_digest", "builtin_threads"]
+__all__ = ["advise", "builtin_threads"]

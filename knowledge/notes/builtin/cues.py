@@ -16,7 +16,6 @@ class CuedNote(msgspec.Struct, frozen=True, array_like=True):
 class CueTable(msgspec.Struct, frozen=True):
     """Made from the notes by `python -m scripts.builtin.cues`."""
 
-    digest: str  # of the notes as threads
     notes: tuple[CuedNote, ...]  # in the catalog's order
 
 
@@ -37,8 +36,3 @@ def cue_searcher() -> tuple[AhoCorasick, list[tuple[int, int]]]:
     # The quickest kind to build, which matters more than its speed on a few thousand characters.
     searcher = AhoCorasick([cue for cue, _ in cues], implementation=Implementation.NoncontiguousNFA)
     return searcher, [owner for _, owner in cues]
-
-
-def builtin_digest() -> str:
-    """Changes whenever the notes' threads do, so that an index can tell that it is stale."""
-    return cue_table().digest

@@ -4,12 +4,11 @@ import tomllib
 from pathlib import Path
 from typing import get_args
 
-import msgspec
 import pytest
 
 from knowledge.cues import cues_of
 from knowledge.errors import read_errors
-from knowledge.notes.builtin import advise, builtin_digest, builtin_threads, threads
+from knowledge.notes.builtin import advise, builtin_threads
 from knowledge.notes.builtin.catalog import builtin_notes, phrases
 from knowledge.notes.builtin.cues import cue_table
 from knowledge.notes.builtin.matching import names_in_example
@@ -125,12 +124,6 @@ def test_a_note_is_a_solved_thread_that_nobody_wrote():
         assert NOTES[thread.id.removeprefix("builtin/")].example.strip() in question.body
         assert not PLACEHOLDER.search(fix.body)
         assert not any(post.author or post.created_at for post in thread.posts)
-
-
-def test_the_digest_follows_the_notes(monkeypatch):
-    first, *rest = NOTES.values()
-    monkeypatch.setattr(threads, "builtin_notes", lambda: [msgspec.structs.replace(first, fix="Reboot."), *rest])
-    assert make_cue_table().digest != builtin_digest()
 
 
 def test_output_holds_nothing_of_the_machine_that_captured_it():
