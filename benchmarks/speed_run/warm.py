@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.core.home import Home
+from index.processes import collect_less
 
 WARM_UP = "My build stops here:\nmain.c:1:10: fatal error: zlib.h: No such file or directory"
 PLAIN_WORDS = "How do I build it on Windows?"
@@ -25,7 +26,9 @@ def load(system: str, home: Home) -> Callable[[str], object]:
         from benchmarks.baselines import Baseline
 
         return Baseline(system, home.path).ask
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the `seenit` command does
+    # As the `seenit` command does.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    collect_less()
     from bot.core.answering import Answerer
     from bot.core.archive import Archive
     from bot.settings import Settings

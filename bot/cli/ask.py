@@ -8,7 +8,6 @@ from bot.cli.opening import open_archive
 from bot.cli.pastes import PasteCommand, paste_options, read_paste, require_one_input, run_batch
 from bot.cli.terminal import print_json, print_problem
 from bot.core.answer_json import answer_json
-from bot.core.answering import Answerer
 from index.results import Answer, Hints
 from knowledge.viewer import MAINTAINER
 
@@ -27,8 +26,9 @@ def command(text: str | None, file: Path | None, batch: Path | None, as_json: bo
     require_one_input(text, file, batch)
     paste, misread = ("", False) if batch else read_paste(text, file)
     hints = Hints(misread=misread)
-    with open_archive() as archive:
-        archive.encoder.preload()
+    with open_archive(preload=True) as archive:
+        from bot.core.answering import Answerer
+
         archive.indexer.catch_up()
         answerer = Answerer(archive)
 

@@ -1,6 +1,5 @@
 """Where `ask` and `errors` get their text: an argument, a link, a file, standard input or a batch."""
 
-import asyncio
 import os
 import re
 import sys
@@ -108,6 +107,8 @@ def _from_screenshot(content: bytes) -> GivenPaste:
 def _with_links(text: str) -> GivenPaste:
     if not has_more_to_read(text):
         return GivenPaste(text)
+    import asyncio
+
     from bot.settings import load_settings
     from knowledge.store import Store
     from knowledge.store.sources import Source

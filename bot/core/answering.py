@@ -1,6 +1,5 @@
 """The one answering service, under every front end."""
 
-import asyncio
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
@@ -104,10 +103,14 @@ class Answerer:
         """Like `ask`, with the language model if one is set. It blocks, so it is for the terminal."""
         if not self.archive.settings.assistant.url:
             return self.ask(text, viewer, hints=hints)
+        import asyncio  # which slows a cold start
+
         return asyncio.run(self.answer(text, viewer, hints=hints, compute=asyncio.to_thread, asker=OPERATOR))
 
     def ask_of(self, view: View, text: str, caution: Caution, *, assisted: bool = False) -> Answer:
         """Answers from another index than the home's, with no votes. To be `assisted`, the view must give threads."""
+        import asyncio
+
         found = self._retrieve(read_question(text, self.archive.encoder), view, NO_HINTS)
         ranked = select(found, self.archive.weights.fixes)
 

@@ -5,8 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-import filelock
-
 from bot.core.home import Home
 from bot.core.indexer import Indexer
 from bot.core.teacher import Teacher
@@ -87,6 +85,8 @@ class Archive:
             try:
                 return self._notes_folder.snapshot(self._notes_digest)
             except UnusableIndexError:
+                import filelock
+
                 with filelock.FileLock(self.home.path / "builtin.lock"):
                     self._notes_folder.ensure(self._notes_digest, lambda: notes_for(self.encoder))
                 return self._notes_folder.snapshot(self._notes_digest)

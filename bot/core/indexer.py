@@ -1,8 +1,7 @@
 """The one owner of a home's index. Only it writes the index, and reading never starts a build."""
 
+import threading
 from contextlib import AbstractContextManager
-
-import filelock
 
 from bot.core.home import Home
 from bot.core.locks import held_or_busy
@@ -24,7 +23,7 @@ class Indexer:
     def __init__(self, home: Home, store: Store, folder: IndexFolder, teacher: Teacher, progress: Progress) -> None:
         self._teacher = teacher
         self._home, self._store, self._folder, self.progress = home, store, folder, progress
-        self._writer = filelock.FileLock(home.lock_file)
+        self._this_thread = threading.local()
         self._damaged: Snapshot | None = None
 
     def current(self) -> Snapshot:
@@ -43,8 +42,11 @@ class Indexer:
 
     def writing(self, wait: float = _WAIT_FOR_WRITER_SECONDS) -> AbstractContextManager[None]:
         """Held by one import, sync or rebuild at a time. The thread that holds it may take it again."""
+        import filelock  # which a question does not need
+
+        lock = vars(self._this_thread).setdefault("lock", filelock.FileLock(self._home.lock_file))
         busy = f"Another seenit is importing, syncing or rebuilding in {self._home.path}."
-        return held_or_busy(self._writer, f"{busy} Try again when it has finished.", wait)
+        return held_or_busy(lock, f"{busy} Try again when it has finished.", wait)
 
     def update(self, *, edits_only: bool = False) -> None:
         """Brings the index up to date with the store. Raises BusyError while another writer is at work.

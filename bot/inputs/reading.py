@@ -1,6 +1,5 @@
 """A message with its files and links, as one text."""
 
-import asyncio
 import logging
 import os
 import time
@@ -33,6 +32,12 @@ _LONGEST_NAME = 60
 _SURE_ENOUGH = 0.6
 
 
+async def _in_a_thread(work: Callable[[], Any]) -> Any:
+    import asyncio  # A cold `ask` loads this module, and mostly has nothing to wait for.
+
+    return await asyncio.to_thread(work)
+
+
 class Inputs:
     def __init__(self, settings: "InputSettings", sources: Callable[[], Sequence["Source"]]) -> None:
         self._settings, self._sources = settings, sources
@@ -46,7 +51,7 @@ class Inputs:
         max_mb: float = 8,
         *,
         asked: bool = True,
-        compute: Compute = asyncio.to_thread,
+        compute: Compute = _in_a_thread,
         weigh: Callable[[int], None] = lambda _: None,
     ) -> Reading:
         """Links and pictures cost seconds, so each is tried only while no cause has been found.
@@ -65,7 +70,7 @@ class Inputs:
 
     async def read_logs(self, files: Sequence[Attachment], max_mb: float = 8) -> Logs:
         """Plain and packed logs only."""
-        message = _Message("", max_mb, asyncio.to_thread, lambda _: None)
+        message = _Message("", max_mb, _in_a_thread, lambda _: None)
         await self._add_logs(message, files)
         return Logs([part.text for part in message.texts], message.remarks)
 
@@ -128,7 +133,7 @@ class Inputs:
             raise UnreadError("I have opened too many links in the last hour. Paste the error as text.")
         try:
             access = Access.from_environment(os.environ)
-            sources = await asyncio.to_thread(self._sources)
+            sources = await _in_a_thread(self._sources)
         except SeenitError as problem:
             log.error("Could not open a link. %s", problem)
             raise UnreadError("something is wrong with my set-up. Paste the error as text.") from problem

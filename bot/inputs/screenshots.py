@@ -1,6 +1,5 @@
 """The queue of screenshots. Each is read in a process of its own, which takes its memory with it when it ends."""
 
-import asyncio
 import logging
 import os
 import subprocess
@@ -72,5 +71,7 @@ class ScreenshotQueue:
             self._waiting -= 1
 
     async def read(self, data: bytes) -> str:
+        import asyncio
+
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._reader, read_screenshot, data, self._max_megapixels)

@@ -61,7 +61,8 @@ class OnnxEncoder:
         return unit_rows(pooled[np.argsort(by_length)])
 
     def encode_meanwhile(self, text: str) -> Callable[[], Vectors]:
-        self._load()
+        if self._loaded is None:
+            self._files()  # a download stays where Ctrl+C reaches it
         # A thread of its own starts at once. One that was waiting in a pool would first have to win the GIL.
         pool = ThreadPoolExecutor(1, "embedding")
         encoding = pool.submit(self.encode, [text])

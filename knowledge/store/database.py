@@ -6,8 +6,6 @@ from contextlib import closing, suppress
 from importlib import resources
 from pathlib import Path
 
-import filelock
-
 from knowledge.problems import SeenitError
 from knowledge.sqlite import DamagedError, SqliteFile
 
@@ -47,6 +45,8 @@ class Database(SqliteFile):
 
     def _create(self) -> None:
         """The file appears with its header in it, so that an empty one is always a damaged one."""
+        import filelock
+
         new = self.path.with_name(f"{self.path.name}.new")
         with filelock.FileLock(f"{new}.lock"), self.explained():
             if not self.path.exists():

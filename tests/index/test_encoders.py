@@ -85,4 +85,4 @@ def test_a_model_that_fails_to_preload_is_reported_when_it_is_needed(tmp_path):
     encoder = load_encoder(str(tmp_path))
     encoder.preload()
     with pytest.raises(SeenitError, match="Cannot load the model"):
-        encoder.encode_meanwhile("cannot find -lz")
+        encoder.encode_meanwhile("cannot find -lz")()
