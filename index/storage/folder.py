@@ -151,7 +151,7 @@ class IndexFolder:
                 if self._verified.get(file) != value and file.exists() and checksum(file) != value:
                     raise DamagedError(f"{file} has changed.")
             self._verified = expected
-            vectors = VectorIndex((folder / manifest.vectors).read_bytes())
+            vectors = VectorIndex(folder / manifest.vectors)
             records = RecordTable(folder / "records.sqlite", only_reading=only_reading)
             return Parts(records, Keywords(folder / "keywords"), vectors)
         except (DamagedError, FileNotFoundError, RuntimeError) as problem:

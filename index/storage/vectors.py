@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import faiss
@@ -35,9 +36,12 @@ def _clusters_for(size: int) -> int:
 
 
 class VectorIndex:
-    def __init__(self, stored: bytes = b"") -> None:
-        self._index: Any = faiss.deserialize_index(np.frombuffer(stored, np.uint8)) if stored else None
-        self._highest = math.inf if stored else -1
+    def __init__(self, file: Path | None = None) -> None:
+        self._index: Any = None
+        if file and file.stat().st_size:
+            with file.open("rb") as stream:  # in pieces, since deserialising would hold it three times over
+                self._index = faiss.read_index(faiss.PyCallbackIOReader(stream.read))
+        self._highest = math.inf if self._index else -1
 
     def to_bytes(self) -> bytes:
         """FAISS's own file format."""

@@ -10,23 +10,25 @@ def grouped_vectors(count):
     return unit_rows(centres[random.integers(60, size=count)] + random.normal(size=(count, 32)))
 
 
-def test_a_small_index_is_exact_and_survives_being_stored():
+def test_a_small_index_is_exact_and_survives_being_stored(tmp_path):
     vectors, index = grouped_vectors(50), VectorIndex()
     index.add(range(100, 150), vectors)
     assert index.fit_to_size(list) is None
-    stored = VectorIndex(index.to_bytes())
+    (tmp_path / "vectors").write_bytes(index.to_bytes())
+    stored = VectorIndex(tmp_path / "vectors")
     stored.remove([103])
     assert stored.is_exact
     assert stored.search(vectors[7], 1) == [107]
     assert 103 not in stored.search(vectors[3], 50)
 
 
-def test_a_large_index_is_clustered_and_still_finds_what_exact_search_finds():
+def test_a_large_index_is_clustered_and_still_finds_what_exact_search_finds(tmp_path):
     vectors, index = grouped_vectors(4100), VectorIndex()
     queries, vectors = vectors[:100], vectors[100:]
     index.add(range(4000), vectors)
     assert index.fit_to_size(lambda: [(range(4000), vectors)], exact_up_to=1000) >= WANTED_RECALL
-    stored = VectorIndex(index.to_bytes())
+    (tmp_path / "vectors").write_bytes(index.to_bytes())
+    stored = VectorIndex(tmp_path / "vectors")
     nearest = np.argsort(-queries @ vectors.T)[:, :10]
     found = [len(set(stored.search(query, 20)) & set(wanted)) for query, wanted in zip(queries, nearest, strict=True)]
     assert not stored.is_exact
