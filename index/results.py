@@ -83,6 +83,7 @@ class Hints(Struct, frozen=True, kw_only=True):
     unprompted: bool = False
     every_candidate: bool = False  # for a maintainer to choose from: `alternatives` also holds the unlikely ones
     misread: bool = False  # the text came from a picture
+    explained: bool = False  # each match gets its `reasons`
 
 
 NO_HINTS = Hints()

@@ -25,7 +25,7 @@ def command(text: str | None, file: Path | None, batch: Path | None, as_json: bo
     """
     require_one_input(text, file, batch)
     paste, misread = ("", False) if batch else read_paste(text, file)
-    hints = Hints(misread=misread)
+    hints = Hints(misread=misread, explained=explain)
     with open_archive(preload=True) as archive:
         from bot.core.answering import Answerer
 

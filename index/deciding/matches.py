@@ -32,7 +32,9 @@ def matches_of(found: Retrieved, choices: Sequence[Choice], votes: Reception, le
     standing = (row for row, record in enumerate(records) if record.key in best or not votes.vetoes_thread(record.key))
     if not (rows := sorted(standing, key=order)[:_MATCHES]):
         return []
-    parts = reasons(found.model, found.features, found.links, rows, [confidences[row] for row in rows])
+    parts: list[dict[str, float]] = [{} for _ in rows]
+    if found.hints.explained:
+        parts = reasons(found.model, found.features, found.links, rows, [confidences[row] for row in rows])
     return [
         replace(
             found.view.match(records[row], best.get(records[row].key)),

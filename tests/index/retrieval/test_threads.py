@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from index.results import Hints
 from index.retrieval.features import PARTS
 from index.weights import load_weights
 from tests.samples import (
@@ -109,7 +110,7 @@ def test_different_versions_are_named(forum):
 
 @pytest.mark.parametrize("paste", [SOLVED_PASTE, link_error("dlsym"), "window icon"])
 def test_the_parts_of_an_explanation_add_up_to_the_confidence(answerer, paste):
-    for match in answerer.ask(paste).matches:
+    for match in answerer.ask(paste, hints=Hints(explained=True)).matches:
         assert 1 / (1 + math.exp(-sum(match.reasons.values()))) == pytest.approx(match.confidence)
 
 
