@@ -9,7 +9,6 @@ left-out weights, as for benchmarks.quality. With --url and --model it asks a re
 import argparse
 import shutil
 import tempfile
-from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -44,21 +43,6 @@ class Assisted(score.Product):
         return figures | {"by the model": sum(result["assisted"] for _, result in self.pairs)}
 
 
-def calibration(runs: list[Assisted]) -> dict[str, dict[str, object]]:
-    """How often the fixes that were shown with each confidence stated the remedy, in all and by community."""
-    rights = defaultdict(lambda: defaultdict(list))
-    for case, result in (pair for run in runs for pair in run.pairs if pair[1]["assisted"]):
-        for fix in result["fixes"]:
-            level = f"{'suggestion' if fix['kind'] == 'generated' else 'quote'} at {fix['confidence']}"
-            for group in ("all", case["id"].partition("/")[0]):
-                rights[level][group].append(score.states(fix["text"], case["keys"]))
-    groups = sorted({group for by_group in rights.values() for group in by_group})
-    return {
-        level: {group: f"{sum(rights[level][group])} of {len(rights[level][group])}" for group in groups}
-        for level in sorted(rights)
-    }
-
-
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("work", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -81,7 +65,6 @@ def main(data: Path, work: Path, folder: Path, url: str | None, model: str) -> N
             "Invented project, no model": Assisted(INVENTED, fresh, ""),
         }
         print_table("Replies", {name: run.figures() for name, run in (real | invented).items()})
-        print_table("Confidence", calibration(list(real.values())))
 
 
 if __name__ == "__main__":

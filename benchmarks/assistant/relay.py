@@ -9,6 +9,10 @@ from aiohttp import web
 from tests.fakes.sites import FakeSite
 
 
+def name_of(messages: list[dict]) -> str:
+    return hashlib.sha256(json.dumps(messages).encode()).hexdigest()[:12] + ".json"
+
+
 class Relay(FakeSite):
     """Writes requests to FOLDER/requests/NAME.json, and replies with FOLDER/answers/NAME.json once that is there."""
 
@@ -23,7 +27,7 @@ class Relay(FakeSite):
 
     async def _complete(self, request: web.Request) -> web.Response:
         body = await request.json()
-        name = hashlib.sha256(json.dumps(body["messages"]).encode()).hexdigest()[:12] + ".json"
+        name = name_of(body["messages"])
         (self._requests / name).write_text(json.dumps(body), "utf-8")
         if not (answer := self._answers / name).exists():
             return web.json_response({"error": {"message": "recorded, and not answered yet"}}, status=404)

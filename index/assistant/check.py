@@ -9,7 +9,7 @@ import msgspec
 
 from index.assistant.client import Completion, ModelError
 from index.assistant.lines import tokens_in
-from index.assistant.reply import QUOTE_CHANCES, fixes_in
+from index.assistant.reply import fixes_in
 from index.assistant.request import REPLY_TOKENS, ModelRequest, request_of
 from index.assistant.sources import AbridgedSource, heading_of, quotables
 from index.results import ScoredFix
@@ -83,5 +83,5 @@ def _is_right(case: _CheckCase, fixes: list[ScoredFix]) -> bool:
     if case.writes:
         return any(case.writes in fix.text for fix in fixes if fix.kind == "generated")
     if case.quotes:
-        return bool(quotes) and case.quotes in quotes[0].text
-    return all(fix.confidence < QUOTE_CHANCES["likely"] for fix in quotes)
+        return bool(quotes) and case.quotes in quotes[0].text and quotes[0].confidence >= 0.5
+    return all(fix.confidence < 0.5 for fix in quotes)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from typing import Literal
+from typing import Annotated
 
 import msgspec
 from msgspec.structs import replace
@@ -16,10 +16,7 @@ from knowledge.fixes.spans import fix_at
 from knowledge.text.addresses import is_loopback
 from knowledge.text.secrets import mask_secrets
 
-Certainty = Literal["sure", "likely", "possible"]
-# A model's word for its certainty is no probability. These are the shares that were right: see benchmarks/README.md.
-QUOTE_CHANCES: dict[Certainty, float] = {"sure": 0.95, "likely": 0.6, "possible": 0.3}
-SUGGESTION_CHANCES: dict[Certainty, float] = {"sure": 0.93, "likely": 0.8, "possible": 0.6}
+Percentage = Annotated[float, msgspec.Meta(ge=0, le=100)]
 _MOST_QUOTES = 3
 _LONGEST_SUGGESTION, _LONGEST_TITLE = 1150, 100
 _LABELLED_LINK = re.compile(r"!?\[([^\[\]\n]{0,200})\]\(([^\s)]{1,2000})\)")
@@ -33,12 +30,12 @@ _ADDRESS = re.compile(
 class _Pick(msgspec.Struct):
     first: int
     last: int
-    certainty: Certainty
+    chance: Percentage
 
 
 class _Suggestion(msgspec.Struct):
     text: str
-    certainty: Certainty
+    chance: Percentage
     title: str = ""
     source: int = 0
 
@@ -49,16 +46,13 @@ class _ModelReply(msgspec.Struct):
 
 
 def fixes_in(reply: str, request: ModelRequest) -> list[ScoredFix]:
-    """Raises ModelError for a reply of another shape, or one that names lines that are not there."""
+    """With the chances that the model states. Raises ModelError for another shape, or for lines that are not there."""
     said = reply.rpartition("</think>")[2]
     try:
         read = msgspec.json.decode(said[said.find("{") : said.rfind("}") + 1], type=_ModelReply)
     except (msgspec.DecodeError, RecursionError):
         raise ModelError("malformed", "its reply does not have the shape that was asked for") from None
     written = _generated(read.suggestion, request) if read.suggestion and request.writes else None
-    for pick in read.quotes if written else ():
-        # It writes only where no quote solves the problem as it stands.
-        pick.certainty = "likely" if pick.certainty == "sure" else pick.certainty
     quotes = [_quote(pick, request) for pick in read.quotes[:_MOST_QUOTES]]
     return [*quotes, *([written] if written else [])]
 
@@ -73,7 +67,7 @@ def _quote(pick: _Pick, request: ModelRequest) -> ScoredFix:
         end = max(line.span[1] for line in picked if line.thread is thread and line.fix.post_number == post.number)
         if (start, end) != fix.span:
             fix = fix_at(thread, post, start, end, Resolution(fix=None, solved=0.0, passages=(fix,)))
-    return replace(ScoredFix.of(fix, QUOTE_CHANCES[pick.certainty]), picked=True)
+    return replace(ScoredFix.of(fix, pick.chance / 100), picked=True)
 
 
 def _generated(suggestion: _Suggestion, request: ModelRequest) -> ScoredFix | None:
@@ -100,7 +94,7 @@ def _generated(suggestion: _Suggestion, request: ModelRequest) -> ScoredFix | No
         url=cited.thread_url if cited else None,
         thread_url=cited.thread_url if cited else None,
     )
-    return replace(ScoredFix.of(fix, SUGGESTION_CHANCES[suggestion.certainty]), picked=True)
+    return replace(ScoredFix.of(fix, suggestion.chance / 100), picked=True)
 
 
 def _bare(address: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from index.assistant.asked import asked_lines
+from index.assistant.calibration import Calibration, calibrated, shipped_calibration
 from index.assistant.lines import tokens_in
 from index.assistant.reply import fixes_in
 from index.assistant.request import REPLY_TOKENS, ModelRequest, instructions, request_of
@@ -39,9 +40,13 @@ def request_for(
 
 
 def selected_by(
-    reply: str, request: ModelRequest, ranked: Sequence[ScoredFix], may_send: Callable[[str | None], bool]
+    reply: str,
+    request: ModelRequest,
+    ranked: Sequence[ScoredFix],
+    may_send: Callable[[str | None], bool],
+    calibration: Calibration | None = None,
 ) -> list[ScoredFix]:
     """What the model passed over is vetoed, unless it was kept from the model as private."""
-    picked = fixes_in(reply, request)
+    picked = calibrated(fixes_in(reply, request), ranked, calibration or shipped_calibration())
     ids = {fix.id for fix in picked}
     return [*picked, *(replace(fix, vetoed=may_send(fix.audience)) for fix in ranked if fix.id not in ids)]

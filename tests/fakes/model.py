@@ -11,13 +11,13 @@ from bot.settings.assistant import AssistantSettings
 from tests.fakes.sites import FakeSite
 
 
-def saying(quote=None, suggestion=None, certainty="sure", source=0):
+def saying(quote=None, suggestion=None, chance=97, source=0):
     """A model that picks the line that holds the words `quote`, if there is one, and writes `suggestion`."""
 
     def reply(material):
         lines = re.findall(rf"^(\d+)\| .*{re.escape(quote)}", material, re.MULTILINE) if quote else []
-        quotes = [{"first": int(line), "last": int(line), "certainty": certainty} for line in lines[:1]]
-        written = suggestion and {"title": "A problem", "text": suggestion, "source": source, "certainty": certainty}
+        quotes = [{"first": int(line), "last": int(line), "chance": chance} for line in lines[:1]]
+        written = suggestion and {"title": "A problem", "text": suggestion, "source": source, "chance": chance}
         return json.dumps({"quotes": quotes, "suggestion": written})
 
     return reply

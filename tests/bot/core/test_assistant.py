@@ -225,7 +225,7 @@ FAULTS = {
     "cut short": (answering('{"quotes": []}', "length"), "cut short"),
     "prose": (answering("Sure! Try reinstalling."), "shape"),
     "another shape": (answering('{"quotes": "all"}'), "shape"),
-    "invented lines": (answering('{"quotes": [{"first": 0, "last": 999, "certainty": "sure"}]}'), "not given"),
+    "invented lines": (answering('{"quotes": [{"first": 0, "last": 999, "chance": 90}]}'), "not given"),
 }
 
 
