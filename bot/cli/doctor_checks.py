@@ -123,7 +123,9 @@ def _assistant(archive: Archive) -> Iterator[CheckResult]:
     else:
         detail = f"{settings.model} failed the test of {outcome.failed_at}, in {outcome.seconds:.1f} s"
         if settings.check:
-            yield failed(subject, f"{detail}, so it is not used", "Choose a larger model.")
+            yield failed(
+                subject, f"{detail}, so it is not used", "Choose another model, or raise `timeout` if it was slow."
+            )
         else:
             yield warning(subject, f"{detail}, and is used all the same", "Under [assistant], set check = true.")
 

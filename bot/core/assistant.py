@@ -16,7 +16,7 @@ from bot.settings.assistant import AssistantSettings
 from index.assistant.check import CheckOutcome, check_model, check_requests
 from index.assistant.client import Completion, ModelError, ModelServer
 from index.assistant.reply import fixes_in
-from index.assistant.request import ModelRequest, instructions
+from index.assistant.request import ModelRequest
 
 log = logging.getLogger(__name__)
 
@@ -85,14 +85,13 @@ class Assistant:
     def _note(self, outcome: CheckOutcome) -> None:
         self._passed = not outcome.failed_at
         if outcome.failed_at:
-            log.warning(
-                "The language model is not used: it failed the test of %s. Choose a larger one.", outcome.failed_at
-            )
+            remedy = "Choose another, or run `seenit doctor` to test it again, and then restart."
+            log.warning("The language model is not used: it failed the test of %s. %s", outcome.failed_at, remedy)
 
     @property
     def _subject(self) -> str:
         settings = self.settings
-        tested = settings.url, settings.model, settings.context, instructions(writes=settings.writes != "never")
+        tested = settings.url, settings.model, settings.context, settings.timeout, settings.writes == "never"
         return hashlib.sha256(msgspec.json.encode(tested)).hexdigest()
 
     async def reply_to(self, request: ModelRequest, asker: Asker) -> str | None:

@@ -67,6 +67,8 @@ async def check_model(
             is_right = _is_right(case, fixes_in(completion.text, request))
             tokens = max(tokens, completion.prompt_tokens or request.tokens)
         except ModelError as problem:
+            if problem.failure == "timeout":  # kept like any failure, or every command would wait for it again
+                return CheckOutcome("answering within `timeout`", time.monotonic() - started, tokens)
             if problem.failure != "malformed":
                 raise
             is_right = False

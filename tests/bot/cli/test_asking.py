@@ -13,7 +13,7 @@ EXAMPLE = Path(__file__).parents[3] / "examples" / "link-error.log"
 def test_a_fresh_home_answers_from_the_built_in_notes(seenit):
     result = seenit("ask", "--file", EXAMPLE)
     assert result.exit_code == 0
-    assert "From seenit's" in result.stdout
+    assert "From seenit's built-in notes" in result.stdout
     assert "-lm" in result.stdout
 
 

@@ -16,7 +16,10 @@ from msgspec.structs import replace
 from bot.core.answering import Answerer
 from bot.core.asker import OPERATOR, Asker
 from bot.replies import reply_to
+from bot.settings.assistant import AssistantSettings
+from index.assistant.client import ModelServer
 from index.assistant.lines import as_line, tokens_in
+from index.assistant.request import request_of
 from index.results import Hints, Turn
 from knowledge.notes.editing import make_note
 from knowledge.threads import Post
@@ -319,6 +322,15 @@ async def test_a_model_is_used_only_once_it_has_passed(answerer, model, ask, cap
     assert len(model.bodies) == calls + (not skill)
 
 
+async def test_a_model_that_is_too_slow_fails_once_and_delays_no_later_command(answerer, model, ask):
+    model.serve(answerer.archive, check=True, timeout=0.2)
+    model.delay = 5
+    assert not (await ask(SOLVED_PASTE, OPERATOR)).assisted
+    calls = len(model.bodies)
+    await Answerer(answerer.archive).answer(SOLVED_PASTE, compute=asyncio.to_thread, asker=OPERATOR)
+    assert len(model.bodies) == calls
+
+
 async def test_a_member_does_not_wait_for_the_test(answerer, model, ask):
     model.serve(answerer.archive, check=True)
     model.reply, model.delay = able, 0.1
@@ -339,13 +351,15 @@ def test_the_terminal_and_doctor_use_it(answerer, model, home, seenit):
 @pytest.mark.skipif(not shutil.which("llama-server"), reason="llama.cpp is not installed")
 def test_a_real_server_with_a_tiny_model_fails_the_test_and_changes_nothing(answerer, tmp_path):
     archive = answerer.archive
+    shape = {"type": "object", "properties": {"said": {"enum": ["yes"]}}, "required": ["said"]}
+    request = request_of(["Say yes."], [], writes=False).body
+    request["response_format"]["json_schema"]["schema"] = shape | {"additionalProperties": False}
     with tiny_model(tmp_path) as url:
-        archive.settings = replace(
-            archive.settings, assistant=replace(archive.settings.assistant, url=url, model="tiny")
-        )
+        completion = asyncio.run(ModelServer(url, "tiny", None).complete(request, 200, 120, asyncio.Semaphore()))
+        assert json.loads(completion.text) == {"said": "yes"} and completion.prompt_tokens > 200
+        archive.settings = replace(archive.settings, assistant=AssistantSettings(url=url, model="tiny", timeout=10))
         assert answerer.ask_as_operator(SOLVED_PASTE) == answerer.ask(SOLVED_PASTE)
-        outcome = asyncio.run(answerer.assistant.check())
-    assert outcome.failed_at and outcome.tokens > 300  # it did reply in the shape that was asked for
+        assert not answerer.assistant.may_read(private=False)
 
 
 async def test_two_askers_who_got_the_same_suggestion_each_keep_it(answerer, model, ask):
