@@ -34,8 +34,9 @@ async def second_opinion(
         is_talk = hints.unprompted and not question.errors and all(fix.confidence < _WORTH_A_CALL for fix in ranked)
         if (is_noted and not (asker.conversation or hints.tried)) or is_talk or not question.text.strip():
             return None
+        tried = failed() if hints.tried else []
         made = request_for(
-            found, ranked, may_send, settings.context, writes=writes, failed=failed(), conversation=asker.conversation
+            found, ranked, may_send, settings.context, writes=writes, failed=tried, conversation=asker.conversation
         )
         return made if writes or made.lines else None
 

@@ -184,5 +184,5 @@ def _offer(archive: Archive, question: Thread, actual: Fix | None, answer: Answe
         confidence=1.0 if is_its_note else fix.confidence,  # which answers at any caution
         evidence=find_evidence(question, actual, fix, source),
         fix_id=fix.id,
-        built_in=fix.kind in ("builtin", "package"),
+        built_in=fix.is_builtin,
     )
